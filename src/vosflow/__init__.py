@@ -1,0 +1,1 @@
+"""Find the moving object in a video with no annotation."""

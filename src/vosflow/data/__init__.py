@@ -1,0 +1,1 @@
+"""Frames, masks, data sets and artifact files."""

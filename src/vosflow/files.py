@@ -1,0 +1,46 @@
+"""Writes that a kill cannot leave half done, and digests that name what was written."""
+
+import hashlib
+import json
+import shutil
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+FORMAT_VERSION = 1
+"""Stamped on artifacts, weights, table records and MLflow runs."""
+
+PARTIAL_PREFIX = ".partial-"
+
+
+@contextmanager
+def atomic(target: Path) -> Iterator[Path]:
+    """Yield a path to create, as a file or a folder, which replaces `target` on success."""
+    target.parent.mkdir(parents=True, exist_ok=True)
+    with tempfile.TemporaryDirectory(dir=target.parent, prefix=PARTIAL_PREFIX) as scratch:
+        draft = Path(scratch, target.name)
+        yield draft
+        if target.is_dir():
+            # Moved aside whole, because a kill during a delete would leave part of it in place.
+            shutil.move(target, Path(scratch, f"{target.name}.old"))
+        draft.replace(target)
+
+
+def write_text(target: Path, text: str) -> None:
+    with atomic(target) as draft:
+        draft.write_text(text, encoding="utf-8", newline="")
+
+
+def write_json(target: Path, value: object) -> None:
+    write_text(target, json.dumps(value, indent=2, ensure_ascii=False, allow_nan=False) + "\n")
+
+
+def digest(value: object) -> str:
+    """Name a JSON value. The order of a mapping's keys does not matter."""
+    return hashlib.sha256(json.dumps(value, sort_keys=True).encode()).hexdigest()[:16]
+
+
+def file_digest(path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()[:16]

@@ -1,0 +1,1 @@
+"""The DAVIS measures: region similarity J, boundary accuracy F and temporal stability T."""

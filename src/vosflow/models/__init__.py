@@ -1,0 +1,1 @@
+"""The pretrained and trained models, one module per role."""

@@ -1,0 +1,1 @@
+"""What the Snakemake rules call: the plan, the inventory and the jobs."""

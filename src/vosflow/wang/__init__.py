@@ -1,0 +1,1 @@
+"""Wang et al., unsupervised video object segmentation with distractor-aware adaptation."""
