@@ -1,0 +1,77 @@
+"""Frames from image files."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from functools import cached_property
+from pathlib import Path
+from typing import overload
+
+import numpy as np
+from PIL import Image, ImageOps
+
+from vosflow.arrays import Frame
+from vosflow.errors import VosflowError
+
+
+@contextmanager
+def open_image(path: Path, kind: str) -> Iterator[Image.Image]:
+    """Yield a decoded image, or say what is wrong with this `kind` of file."""
+    try:
+        with Image.open(path) as image:
+            image.load()
+            yield image
+    except FileNotFoundError:
+        raise VosflowError(
+            f"The {kind} {path} is missing. Restore it, or check the path."
+        ) from None
+    # Pillow reports some broken PNG chunks as SyntaxError, and some bad headers as ValueError.
+    except (OSError, SyntaxError, ValueError) as error:
+        raise VosflowError(
+            f"The {kind} {path} cannot be read ({error}). Replace it with an intact image."
+        ) from None
+
+
+def read_frame(path: Path) -> Frame:
+    """Decode a frame the way a viewer shows it: upright, in 8-bit RGB."""
+    with open_image(path, "frame") as image:
+        upright = ImageOps.exif_transpose(image)
+    if upright.mode.startswith("I;16"):
+        # Pillow's own conversion clips at 255, which turns 16-bit grey white.
+        upright = Image.fromarray((np.asarray(upright) >> 8).astype(np.uint8))
+    return np.array(upright.convert("RGB"))
+
+
+class Frames(Sequence[Frame]):
+    """The frames of one video. Each is decoded when it is asked for, and none is kept."""
+
+    def __init__(self, paths: tuple[Path, ...]) -> None:
+        self.paths = paths
+
+    @cached_property
+    def shape(self) -> tuple[int, int]:
+        """(height, width) of the first frame, which all the others must share."""
+        height, width, _ = read_frame(self.paths[0]).shape
+        return height, width
+
+    def __len__(self) -> int:
+        return len(self.paths)
+
+    @overload
+    def __getitem__(self, index: int) -> Frame: ...
+    @overload
+    def __getitem__(self, index: slice) -> "Frames": ...
+    def __getitem__(self, index: int | slice) -> "Frame | Frames":
+        if isinstance(index, slice):
+            return Frames(self.paths[index])
+        frame = read_frame(self.paths[index])
+        if frame.shape[:2] != self.shape:
+            raise VosflowError(
+                f"The frame {self.paths[index]} is {dimensions(frame.shape)}, but {self.paths[0]} "
+                f"is {dimensions(self.shape)}. Give all frames of a video the same size."
+            )
+        return frame
+
+
+def dimensions(shape: tuple[int, ...]) -> str:
+    """An array's size as people write an image's: width first."""
+    return f"{shape[1]}×{shape[0]}"
