@@ -1,0 +1,5 @@
+"""`python -m vosflow`."""
+
+from vosflow.cli import main
+
+raise SystemExit(main())

@@ -1,0 +1,95 @@
+"""The `vosflow` command. Each subcommand imports what it needs, so that `--help` is instant."""
+
+import argparse
+import json
+import os
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+from typing import NoReturn
+
+from vosflow.data.datasets import DATASETS, SPLITS, caveats, load_sequences
+from vosflow.errors import VosflowError
+
+SNAKEFILE = Path(__file__).parent / "workflow" / "Snakefile"
+DEMO_DATA = Path("results/demo/data")
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    arguments = sys.argv[1:] if argv is None else list(argv)
+    # Handed over before parsing, because argparse would claim --help and any leading option.
+    if arguments[:1] == ["run"]:
+        _run(arguments[1:])
+    options = _parser().parse_args(arguments)
+    try:
+        options.command(options)
+    except VosflowError as error:
+        print(f"vosflow: {error}", file=sys.stderr)
+        return 1
+    return 0
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(
+        prog="vosflow", description="Find the moving object in a video with no annotation."
+    )
+    commands = parser.add_subparsers(required=True, title="commands", metavar="COMMAND")
+    commands.add_parser("run", help="run the workflow; all arguments go to Snakemake")
+
+    summary = "score a folder of masks with the DAVIS measures J, F and T"
+    evaluate = commands.add_parser("evaluate", help=summary, description=summary)
+    evaluate.set_defaults(command=_evaluate)
+    evaluate.add_argument(
+        "masks", metavar="MASKS", type=Path, help="the folder that holds <sequence>/<frame>.png"
+    )
+    evaluate.add_argument("--dataset", required=True, choices=DATASETS)
+    evaluate.add_argument(
+        "--data",
+        metavar="DIR",
+        type=Path,
+        help=f"the folder that holds DAVIS/ (default for demo: {DEMO_DATA})",
+    )
+    evaluate.add_argument("--split", default="val", choices=SPLITS, help="default: %(default)s")
+    evaluate.add_argument(
+        "--metrics",
+        default="J,F,T",
+        type=lambda text: text.upper().replace(",", " ").split(),
+        help="default: %(default)s",
+    )
+    evaluate.add_argument(
+        "--json", action="store_true", help="print fractions as JSON, not a table of percentages"
+    )
+    return parser
+
+
+def _run(arguments: list[str]) -> NoReturn:
+    snakemake = [sys.executable, "-m", "snakemake", "--snakefile", str(SNAKEFILE.resolve())]
+    os.execv(sys.executable, snakemake + arguments)
+
+
+def _evaluate(options: argparse.Namespace) -> None:
+    from vosflow.evaluate import format_table, score_folder
+    from vosflow.metrics.summary import average, summarise_sequence
+
+    dataset, split = options.dataset, options.split
+    if options.data is None and dataset != "demo":
+        raise VosflowError(f"--dataset {dataset} needs --data DIR, the folder that holds DAVIS/.")
+    data = options.data or DEMO_DATA
+    sequences = load_sequences(dataset, data, split, _dev_names(dataset) if split == "dev" else ())
+
+    per_frame = score_folder(options.masks, sequences, options.metrics)
+    scores = {name: summarise_sequence(values) for name, values in per_frame.items()}
+    overall = average(list(scores.values()))
+    notes = caveats(dataset, data, split, sequences)
+    if options.json:
+        print(json.dumps({**overall, "sequences": scores, "notes": notes}, indent=2))
+    else:
+        print(format_table(scores, overall))
+    for note in notes:
+        print(note, file=sys.stderr)
+
+
+def _dev_names(dataset: str) -> tuple[str, ...]:
+    from vosflow.settings import load_settings
+
+    return load_settings().dev_sequences[dataset]

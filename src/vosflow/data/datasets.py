@@ -1,0 +1,56 @@
+"""Data sets and splits by name, and what a reader of their scores should be told."""
+
+from collections.abc import Collection, Sequence
+from pathlib import Path
+
+from vosflow.data import davis
+from vosflow.data.sequence import VideoSequence
+from vosflow.errors import VosflowError
+
+DATASETS = ("davis2016", "demo")
+"""Both are in the layout of DAVIS 2016."""
+
+SPLITS: dict[str, davis.Split] = {"train": "train", "dev": "train", "val": "val"}
+"""The official list from which each split comes."""
+
+
+def load_sequences(
+    dataset: str, data: Path, split: str, dev_names: Collection[str]
+) -> list[VideoSequence]:
+    """List a split. `train` is the whole official list, and `dev` the part named in `dev_names`."""
+    if dataset not in DATASETS:
+        raise VosflowError(f"There is no data set {dataset!r}. Use one of {', '.join(DATASETS)}.")
+    if split not in SPLITS:
+        raise VosflowError(f"There is no split {split!r}. Use one of {', '.join(SPLITS)}.")
+    sequences = davis.read_split(data, SPLITS[split])
+    if split != "dev":
+        return sequences
+    if not (dev := [sequence for sequence in sequences if sequence.name in dev_names]):
+        raise VosflowError(
+            f"The train list under {data} has none of the dev sequences ({', '.join(dev_names)}). "
+            f"Name some of its sequences in dev_sequences.{dataset}."
+        )
+    return dev
+
+
+def caveats(dataset: str, data: Path, split: str, sequences: Sequence[VideoSequence]) -> list[str]:
+    """A sentence for each reason why scores on this data differ from the benchmark's."""
+    if dataset == "demo":
+        return ["The demo set is synthetic: its scores say nothing about real video."]
+    notes = []
+    if split == "dev":
+        notes.append(f"The dev split is {len(sequences)} of the train sequences, used for tuning.")
+    elif not davis.is_complete(sequences, SPLITS[split]):
+        frames = sum(len(sequence.frames) for sequence in sequences)
+        notes.append(
+            f"The data is partial: {len(sequences)} of the {davis.OFFICIAL_SEQUENCES[split]} "
+            f"{split} sequences, with {frames:,} frames. Do not compare with published scores."
+        )
+    if davis.uses_2017_masks(data):
+        notes.append(
+            "The annotations are the merged object masks of DAVIS 2017, "
+            "which are close to the official 2016 masks but not the same."
+        )
+    if not any(sequence.scores_stability for sequence in sequences):
+        notes.append(f"T is not scored: no sequence has eval_t set in {davis.SEQUENCE_INFO}.")
+    return notes

@@ -1,0 +1,107 @@
+"""The DAVIS 2016 protocol: which frames are scored, and how their scores are summed up."""
+
+from collections.abc import Callable, Collection, Mapping, Sequence
+from statistics import fmean
+
+import numpy as np
+from numpy.typing import NDArray
+
+from vosflow.arrays import Mask
+from vosflow.data.images import Frames, dimensions
+from vosflow.data.masks import read_mask
+from vosflow.data.sequence import VideoSequence
+from vosflow.errors import VosflowError
+from vosflow.metrics.boundary import contour_accuracy
+from vosflow.metrics.region import region_similarity
+
+METRICS = ("J", "F", "T")
+KEYS = ("J_mean", "J_recall", "J_decay", "F_mean", "F_recall", "F_decay", "JF_mean", "T_mean")
+AGAINST_TRUTH = {"J": region_similarity, "F": contour_accuracy}
+
+Scores = dict[str, float | None]
+"""Fractions under KEYS. None marks a measure that was not asked for or does not count."""
+
+
+def scored_frames(sequence: VideoSequence) -> range:
+    """The indices of all frames but the first and the last."""
+    if len(sequence.frames) < 3:
+        raise VosflowError(
+            f"The sequence {sequence.frames[0].parent} is too short to score, because the first "
+            "and last frames do not count. Give it at least 3 frames, or take it off the list."
+        )
+    return range(1, len(sequence.frames) - 1)
+
+
+def score_sequence(
+    sequence: VideoSequence, prediction: Callable[[int], Mask], metrics: Collection[str] = METRICS
+) -> dict[str, NDArray[np.float64]]:
+    """Each measure on each scored frame. `prediction` is called once for each, in order.
+
+    T is left out where the sequence does not count towards it, and is NaN beside an empty mask.
+    """
+    if not metrics or not set(metrics) <= set(METRICS):
+        raise VosflowError(
+            f"Cannot score the metrics {','.join(metrics)!r}. Choose from {','.join(METRICS)}."
+        )
+    indices = scored_frames(sequence)
+    shape = Frames(sequence.frames).shape
+    measures = {name: measure for name, measure in AGAINST_TRUTH.items() if name in metrics}
+    values: dict[str, list[float]] = {name: [] for name in measures}
+    if "T" in metrics and sequence.scores_stability:
+        from vosflow.metrics import stability  # Importing numba outlasts a sequence's J and F.
+
+        values["T"] = []
+        # The official code compares the first scored mask with the truth of the frame before.
+        before = stability.describe(read_mask(sequence.annotations[0], shape))
+
+    for index in indices:
+        mask, truth = prediction(index), read_mask(sequence.annotations[index], shape)
+        if mask.shape != shape:
+            raise VosflowError(
+                f"The prediction for {sequence.frames[index]} is {dimensions(mask.shape)}, but "
+                f"the frame is {dimensions(shape)}. Make masks at the size of the frame."
+            )
+        for name, measure in measures.items():
+            values[name].append(measure(mask, truth))
+        if "T" in values:
+            after = stability.describe(mask)
+            values["T"].append(stability.instability(before, after))
+            before = after
+    return {name: np.array(series) for name, series in values.items()}
+
+
+def recall(values: NDArray[np.float64]) -> float:
+    """The share of frames that score above 0.5."""
+    return float(np.mean(values > 0.5))
+
+
+def decay(values: NDArray[np.float64]) -> float:
+    """The mean of the first of four bins, minus that of the last. Bins share their edge frames."""
+    # Halves round up, as in MATLAB. NumPy would round them to even.
+    edges = np.floor(np.linspace(0, len(values) - 1, 5) + 0.5).astype(int)
+    return float(values[: edges[1] + 1].mean() - values[edges[3] :].mean())
+
+
+def summarise_sequence(per_frame: Mapping[str, NDArray[np.float64]]) -> Scores:
+    scores: Scores = dict.fromkeys(KEYS)
+    for name in AGAINST_TRUTH.keys() & per_frame.keys():
+        scores[f"{name}_mean"] = fmean(per_frame[name])
+        scores[f"{name}_recall"] = recall(per_frame[name])
+        scores[f"{name}_decay"] = decay(per_frame[name])
+    if "J" in per_frame and "F" in per_frame:
+        scores["JF_mean"] = fmean((per_frame["J"] + per_frame["F"]) / 2)
+    if "T" in per_frame:
+        scores["T_mean"] = _mean([value for value in per_frame["T"] if not np.isnan(value)])
+    return scores
+
+
+def average(sequences: Sequence[Scores]) -> Scores:
+    """Each key's mean over the sequences that have it, whatever their lengths."""
+    return {
+        key: _mean([value for scores in sequences if (value := scores[key]) is not None])
+        for key in KEYS
+    }
+
+
+def _mean(values: Sequence[float]) -> float | None:
+    return fmean(values) if values else None
