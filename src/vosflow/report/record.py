@@ -6,6 +6,9 @@ from pydantic import BaseModel
 
 from vosflow.files import FORMAT_VERSION
 
+TABLE_SUFFIXES = (".csv", ".sequences.csv", ".md", ".tex", ".json")
+"""A table's files are named by its target and each of these."""
+
 Scores = dict[str, float | None]
 """Fractions under J_mean, J_recall, J_decay, the same for F, JF_mean and T_mean.
 
