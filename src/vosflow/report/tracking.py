@@ -1,0 +1,139 @@
+"""Log a table to MLflow: an experiment for the table, and a run for each row."""
+
+import os
+import re
+import time
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+from typing import Any
+from urllib.parse import quote
+
+# MLflow reads this as it is imported.
+os.environ["MLFLOW_DISABLE_TELEMETRY"] = "true"
+
+from mlflow import MlflowClient
+from mlflow.entities import LifecycleStage, Metric, Param, Run, RunTag
+from sqlalchemy import URL
+
+from vosflow.errors import VosflowError
+from vosflow.files import digest
+from vosflow.report.record import TABLE_SUFFIXES, RowRecord, TableRecord
+
+IDENTITY_TAG = "identity"
+
+
+def sqlite_uri(path: Path) -> str:
+    """The tracking URI of a SQLite store at `path`, whose folder must exist."""
+    # Only SQLite's own file: form can hold a "?". The slashes are quoted as well, or MLflow would
+    # take "file:/..." for a relative path and make its folders in the working directory.
+    database = f"file:{quote(str(path.resolve()), safe='')}"
+    return URL.create("sqlite", database=database, query={"uri": "true"}).render_as_string()
+
+
+def log_table(
+    table: TableRecord, folder: Path, tracking_uri: str, artifact_root: Path | None
+) -> None:
+    """Add whatever the store lacks of `table`, whose files are in `folder`.
+
+    A new experiment keeps its artifacts under `artifact_root`. None leaves the choice to a
+    tracking server; a bare database has nobody to choose, and MLflow would use ./mlruns.
+    """
+    files = [folder / f"{table.target}{suffix}" for suffix in TABLE_SUFFIXES]
+    try:
+        client = MlflowClient(tracking_uri)
+        experiment = _experiment(client, f"{table.dataset}/{table.target}", artifact_root)
+        for row in table.rows:
+            _complete(client, _run(client, experiment, row, table.split), table, row, files)
+    except Exception as error:  # Each database driver and artifact store has errors of its own.
+        message = (
+            f"Could not log to the MLflow store at {tracking_uri} ({error}). The table is in"
+            f" {folder}. Mend the store, or name another in MLFLOW_TRACKING_URI, and run again."
+        )
+        # Not chained, because the cause may quote the URI in full.
+        raise VosflowError(_without_credentials(message)) from None
+
+
+def _experiment(client: MlflowClient, name: str, artifact_root: Path | None) -> str:
+    experiment = client.get_experiment_by_name(name)
+    if experiment is None:
+        location = artifact_root.resolve().as_uri() if artifact_root else None
+        return client.create_experiment(name, location)
+    if experiment.lifecycle_stage == LifecycleStage.DELETED:
+        # A deleted experiment keeps its name, so no new one can take its place.
+        client.restore_experiment(experiment.experiment_id)
+    return experiment.experiment_id
+
+
+def _run(client: MlflowClient, experiment: str, row: RowRecord, split: str) -> Run:
+    identity = digest([row.name, row.digest, split])
+    if found := client.search_runs([experiment], f"tags.{IDENTITY_TAG} = '{identity}'"):
+        return found[0]
+    # Tagged as it is created, so that a kill cannot leave a run that we would not find again.
+    return client.create_run(experiment, tags={IDENTITY_TAG: identity}, run_name=row.name)
+
+
+def _complete(
+    client: MlflowClient, run: Run, table: TableRecord, row: RowRecord, files: list[Path]
+) -> None:
+    """Tags and artifacts overwrite, but a metric would gain a point and a param cannot change."""
+    run_id, now = run.info.run_id, int(1000 * time.time())
+    metrics = [
+        Metric(key, value, now, step=0)
+        for key, value in _flatten(_metrics(row))
+        if value is not None and value != run.data.metrics.get(key)
+    ]
+    params = [
+        Param(key, str(value))
+        for key, value in _flatten(row.settings)
+        if key not in run.data.params
+    ]
+    tags = [RunTag(key, str(value)) for key, value in _flatten(_tags(table, row))]
+    client.log_batch(run_id, metrics, params, tags, synchronous=True)
+    client.log_dict(run_id, row.sequences, "sequences.json")
+    for file in files:
+        client.log_artifact(run_id, str(file), "table")
+    if run.info.status != "FINISHED":
+        client.set_terminated(run_id)
+
+
+def _metrics(row: RowRecord) -> dict[str, Any]:
+    return {
+        **row.scores,
+        "seconds_per_frame": row.seconds_per_frame,
+        "published": row.published,
+        "sequence": row.sequences,
+    }
+
+
+def _tags(table: TableRecord, row: RowRecord) -> dict[str, Any]:
+    return {
+        **table.model_dump(include={"dataset", "split", "synthetic", "format_version"}),
+        **({"mlflow.source.git.commit": row.commits[-1]} if row.commits else {}),
+        "commits": " ".join(row.commits),
+        "row": row.name,
+        "digest": row.digest,
+        "model": row.models,
+    }
+
+
+def _flatten(tree: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:
+    for name, value in tree.items():
+        key = prefix + _safe_name(name)
+        if isinstance(value, Mapping):
+            yield from _flatten(value, f"{key}.")
+        else:
+            yield key, value
+
+
+def _safe_name(name: str, limit: int = 100) -> str:
+    """`name` if MLflow accepts it in a key, or else a likeness that a digest keeps distinct."""
+    if len(name) <= limit and re.fullmatch(r"[\w-]+([./ ][\w-]+)*", name):
+        return name
+    likeness = re.sub(r"[^\w-]", "_", name[:limit])
+    return f"{likeness}-{digest(name)}"
+
+
+def _without_credentials(text: str) -> str:
+    """Drop the user, password and query from every address in `text`."""
+    text = re.sub(r"(?<=://)\S*@", "", text)
+    return re.sub(r"\?[\w.-]+=\S*", "", text)
