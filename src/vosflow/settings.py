@@ -1,0 +1,188 @@
+"""The types and limits of every setting. Their defaults and meanings are in config.yaml."""
+
+import re
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import AfterValidator, BeforeValidator, Field, model_validator
+from pydantic import NonNegativeFloat as NonNegative
+from pydantic import NonNegativeInt as Count
+from pydantic import PositiveFloat as Positive
+from pydantic import PositiveInt as Size
+
+from vosflow.validation import Section, merge, read_yaml, validate
+
+DEFAULTS = Path(__file__).with_name("config.yaml")
+
+
+def _plain_name(name: str) -> str:
+    if not name or name.startswith(".") or re.search(r"[/\\{}\x00-\x1f]", name):
+        raise ValueError("a name becomes a folder: leave out slashes, braces and a leading dot")
+    return name
+
+
+def _without_braces(folder: Path) -> Path:
+    if re.search("[{}]", str(folder)):
+        raise ValueError("Snakemake reads braces as wildcards: choose a folder without them")
+    return folder
+
+
+def _as_list(value: object) -> object:
+    return [value] if isinstance(value, str) else value
+
+
+Share = Annotated[float, Field(ge=0, le=1)]
+Name = Annotated[str, AfterValidator(_plain_name)]
+Names = Annotated[tuple[Name, ...], BeforeValidator(_as_list), Field(min_length=1)]
+# `--config data=2016` arrives as a number.
+Folder = Annotated[Path, BeforeValidator(str), AfterValidator(Path.expanduser)]
+InputSize = Annotated[int, Field(ge=64, le=4096)]
+SamSize = Annotated[InputSize, Field(multiple_of=32)]
+Dataset = Literal["demo", "davis2016"]
+Split = Literal["train", "dev", "val"]
+BudgetName = Literal["smoke", "cpu", "paper"]
+Scope = Literal["head", "network"]
+
+
+class Budget(Section):
+    views: Size
+    steps: Size
+    adapts: Scope
+
+
+class FlowSettings(Section):
+    size: InputSize
+
+
+class MotionSettings(Section):
+    size: InputSize
+    noise: Positive
+
+
+class ProposalSettings(Section):
+    detector: str
+    detector_size: InputSize
+    segmenter: str
+    segmenter_size: SamSize
+    min_score: Share
+    max_count: Size
+
+
+class AppearanceSettings(Section):
+    encoder: str
+    encoder_size: InputSize
+    stem: str
+    size: InputSize
+    width: Size
+
+
+class TrainingSettings(Section):
+    seed: Count
+    batch: Size
+    rate: Positive
+    weight_decay: NonNegative
+    crop: InputSize
+    validations: Size
+
+
+class PseudoTruthSettings(Section):
+    source: Literal["instance", "semantic", "eroded", "dilated", "annotation"]
+    overlap: Share
+    min_score: Share
+    morphology: Positive
+    semantic_size: SamSize
+
+
+class HardNegativeSettings(Section):
+    min_score: Share
+    history: Count
+    search_margin: NonNegative
+    min_iou: Share
+    max_motion: Share
+
+
+class Rates(Section):
+    one_shot: Positive
+    online: Positive
+
+
+class AdaptationSettings(Section):
+    online: bool
+    hard_negatives: bool
+    motion_positives: bool
+    hard_negative_weight: Share
+    first_frame_weight: Share
+    negative_distance: NonNegative
+    erosion: Positive
+    one_shot_steps: Count
+    steps: Size
+    current_steps: Size
+    hardest: Annotated[Share, Field(gt=0)]
+    rates: dict[Scope, Rates]
+    views: Size
+    pixels: Size
+    seed: Count
+
+    @model_validator(mode="after")
+    def _current_steps_fit(self) -> Self:
+        if self.current_steps > self.steps:
+            raise ValueError("current_steps are among the steps, so there cannot be more of them")
+        return self
+
+
+class CrfSettings(Section):
+    enabled: bool
+    iterations: Size
+    bilateral_weight: NonNegative
+    theta_alpha: Positive
+    theta_beta: Positive
+    gaussian_weight: NonNegative
+    theta_gamma: Positive
+    certainty: Annotated[float, Field(gt=0.5, lt=1)]
+    margin: NonNegative
+
+
+class RunSettings(Section):
+    """What all the rows of a table share."""
+
+    dataset: Dataset
+    data: Folder | None
+    split: Split
+    results: Annotated[Folder, AfterValidator(_without_braces)]
+    name: Name | None
+    rows: Names | None
+    device: Literal["auto", "cpu", "cuda"]
+    shards: Size
+    ignore_code_changes: bool
+    downloads: dict[Dataset, str]
+    dev_sequences: dict[Dataset, tuple[str, ...]]
+
+
+class MethodSettings(Section):
+    """What a row may override."""
+
+    models: Literal["portable"]
+    weights: str
+    budget: BudgetName
+    budgets: dict[BudgetName, Budget]
+    flow: FlowSettings
+    motion: MotionSettings
+    proposals: ProposalSettings
+    appearance: AppearanceSettings
+    training: TrainingSettings
+    pseudo_truth: PseudoTruthSettings
+    hard_negatives: HardNegativeSettings
+    adaptation: AdaptationSettings
+    crf: CrfSettings
+
+
+class Settings(MethodSettings, RunSettings):
+    def for_row(self, overrides: Mapping[str, Any], origin: str) -> MethodSettings:
+        shared = self.model_dump(include=set(MethodSettings.model_fields))
+        return validate(MethodSettings, merge(shared, overrides), origin)
+
+
+def load_settings(overrides: Mapping[str, Any] | None = None, file: Path = DEFAULTS) -> Settings:
+    """Lay nested overrides over config.yaml and validate the result."""
+    return validate(Settings, merge(read_yaml(file), overrides or {}), "the settings")
