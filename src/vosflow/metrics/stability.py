@@ -14,6 +14,8 @@ TOLERANCE = 3.0
 STEP = 3.0
 """The longest distance between neighbouring outline points, in pixels."""
 ANGLES = 12
+SECTOR_EDGES = tuple(1 / math.tan(math.tau * k / ANGLES) for k in range(1, ANGLES // 2))
+"""The cotangents of the angles that divide half a turn into bins."""
 RADII = (1 / 8, 1 / 4, 1 / 2, 1.0, 2.0)
 """The outer edge of each ring, in units of the mean distance between points."""
 SCALE = 5.0
@@ -63,18 +65,29 @@ def shape_contexts(points: Points) -> ShapeContexts:
             x, y = points[j, 0] - points[i, 0], points[j, 1] - points[i, 1]
             mean_distance += math.sqrt(x * x + y * y) / count**2
 
-    histograms = np.zeros((count, len(RADII) * ANGLES), np.float32)
+    histograms = np.empty((count, len(RADII) * ANGLES), np.float32)
     for i in range(count):
+        seen = np.zeros((len(RADII) + 1, ANGLES))
         for j in range(count):
             x, y = points[j, 0] - points[i, 0], points[j, 1] - points[i, 1]
-            distance = math.sqrt(x * x + y * y)
-            sector = math.floor(math.atan2(y, x) / math.tau * ANGLES) % ANGLES
-            for ring, radius in enumerate(RADII):
-                if distance <= radius * mean_distance:
-                    histograms[i, ring * ANGLES + sector] += 1
-                    break
-        histograms[i] /= histograms[i].sum()
+            ring = 0
+            for radius in RADII:
+                ring += x * x + y * y > (radius * mean_distance) ** 2
+            seen[ring, _sector(x, y)] += 1
+        inside = seen[:-1].ravel()
+        histograms[i] = inside / inside.sum()
     return histograms
+
+
+@numba.njit(cache=True, nogil=True)
+def _sector(x: float, y: float) -> int:
+    """The angle bin of a direction. With atan2, this one step would take most of T's time."""
+    sector = 0
+    if y < 0 or (y == 0 and x < 0):
+        sector, x, y = ANGLES // 2, -x, -y
+    for cotangent in SECTOR_EDGES:
+        sector += x < y * cotangent
+    return sector
 
 
 @numba.njit(cache=True, nogil=True, error_model="numpy")

@@ -1,0 +1,43 @@
+import os
+from pathlib import Path
+
+import numpy as np
+import pytest
+from hypothesis import settings
+from PIL import Image
+
+settings.register_profile("vosflow", derandomize=True, deadline=None, max_examples=50)
+settings.load_profile("vosflow")
+
+
+@pytest.fixture(scope="session")
+def real_data():
+    if not (folder := os.environ.get("VOSFLOW_TEST_DATA")):
+        pytest.skip("needs real data: set VOSFLOW_TEST_DATA to a folder with DAVIS/ and published/")
+    return Path(folder)
+
+
+@pytest.fixture
+def make_davis(tmp_path):
+    """Lay out {name: frame count} as a DAVIS 2016 split in which a 10×10 square stands still."""
+
+    def make(lengths, split="val"):
+        root = tmp_path / "data" / "DAVIS"
+        square = np.zeros((24, 32), np.uint8)
+        square[5:15, 5:15] = 255
+        lines = []
+        for name, length in lengths.items():
+            for index in range(length):
+                stem = f"480p/{name}/{index:05d}"
+                files = [f"JPEGImages/{stem}.jpg", f"Annotations/{stem}.png"]
+                for file in files:
+                    (root / file).parent.mkdir(parents=True, exist_ok=True)
+                    Image.fromarray(square).save(root / file)
+                lines.append("/{} /{} \n".format(*files))
+        (root / "ImageSets/480p").mkdir(parents=True, exist_ok=True)
+        (root / f"ImageSets/480p/{split}.txt").write_text("".join(lines))
+        entries = "".join(f"- {{name: {name}, eval_t: True}}\n" for name in lengths)
+        (root / "Annotations/db_info.yml").write_text(f"sequences:\n{entries}")
+        return root.parent
+
+    return make
