@@ -70,12 +70,13 @@ def _run(arguments: list[str]) -> NoReturn:
 def _evaluate(options: argparse.Namespace) -> None:
     from vosflow.evaluate import format_table, score_folder
     from vosflow.metrics.summary import average, summarise_sequence
+    from vosflow.settings import load_settings
 
     dataset, split = options.dataset, options.split
     if options.data is None and dataset != "demo":
         raise VosflowError(f"--dataset {dataset} needs --data DIR, the folder that holds DAVIS/.")
     data = options.data or DEMO_DATA
-    sequences = load_sequences(dataset, data, split, _dev_names(dataset) if split == "dev" else ())
+    sequences = load_sequences(dataset, data, split, load_settings().dev_sequences[dataset])
 
     per_frame = score_folder(options.masks, sequences, options.metrics)
     scores = {name: summarise_sequence(values) for name, values in per_frame.items()}
@@ -87,9 +88,3 @@ def _evaluate(options: argparse.Namespace) -> None:
         print(format_table(scores, overall))
     for note in notes:
         print(note, file=sys.stderr)
-
-
-def _dev_names(dataset: str) -> tuple[str, ...]:
-    from vosflow.settings import load_settings
-
-    return load_settings().dev_sequences[dataset]
