@@ -50,8 +50,9 @@ proposals:
   detector_size: 640  # Long side of the detector's input
   segmenter: facebook/sam2.1-hiera-tiny
   segmenter_size: 512  # Side of SAM 2's square input
-  min_score: 0.5
+  min_score: 0.4
   max_count: 12  # Detections kept per frame. Each costs a pass through SAM 2's decoder.
+  min_motion_iou: 0.55  # How well an undetected object's mask must fit the motion that boxed it
 
 appearance:
   encoder: facebook/dinov2-small  # Frozen. Says what each patch shows.
@@ -72,10 +73,21 @@ pseudo_truth:
   # instance: the paper's PGT_M. semantic: its PGT_MD. eroded, dilated: PGT_M made worse.
   # annotation: the true first mask, which makes the method semi-supervised.
   source: semantic
-  overlap: 0.5  # T of Eq. 1
-  min_score: 0.5
+  overlap: 0.6  # T of Eq. 1
   morphology: 15  # Side of the square for eroded and dilated
-  semantic_size: 1024  # Side of SAM 2's input where it stands in for semantic segmentation
+  # Stands in for semantic segmentation, on a close-up of each object.
+  segmenter: facebook/sam2.1-hiera-tiny
+  segmenter_size: 1024
+  crf:  # As in the crf section
+    enabled: true
+    iterations: 5
+    bilateral_weight: 1
+    theta_alpha: 10
+    theta_beta: 5
+    gaussian_weight: 1
+    theta_gamma: 1
+    certainty: 0.8
+    margin: 40
 
 hard_negatives:
   min_score: 0.8

@@ -44,3 +44,8 @@ def digest(value: object) -> str:
 def file_digest(path: Path) -> str:
     with path.open("rb") as file:
         return hashlib.file_digest(file, "sha256").hexdigest()[:16]
+
+
+def folder_digest(folder: Path, pattern: str) -> str:
+    """Digest the names and contents of the files that match."""
+    return digest({str(p.relative_to(folder)): file_digest(p) for p in folder.glob(pattern)})

@@ -67,6 +67,7 @@ class ProposalSettings(Section):
     segmenter_size: SamSize
     min_score: Share
     max_count: Size
+    min_motion_iou: Share
 
 
 class AppearanceSettings(Section):
@@ -86,12 +87,25 @@ class TrainingSettings(Section):
     validations: Size
 
 
+class CrfSettings(Section):
+    enabled: bool
+    iterations: Size
+    bilateral_weight: NonNegative
+    theta_alpha: Positive
+    theta_beta: Positive
+    gaussian_weight: NonNegative
+    theta_gamma: Positive
+    certainty: Annotated[float, Field(gt=0.5, lt=1)]
+    margin: NonNegative
+
+
 class PseudoTruthSettings(Section):
     source: Literal["instance", "semantic", "eroded", "dilated", "annotation"]
     overlap: Share
-    min_score: Share
     morphology: Positive
-    semantic_size: SamSize
+    segmenter: str
+    segmenter_size: SamSize
+    crf: CrfSettings
 
 
 class HardNegativeSettings(Section):
@@ -131,18 +145,6 @@ class AdaptationSettings(Section):
         return self
 
 
-class CrfSettings(Section):
-    enabled: bool
-    iterations: Size
-    bilateral_weight: NonNegative
-    theta_alpha: Positive
-    theta_beta: Positive
-    gaussian_weight: NonNegative
-    theta_gamma: Positive
-    certainty: Annotated[float, Field(gt=0.5, lt=1)]
-    margin: NonNegative
-
-
 class RunSettings(Section):
     """What all the rows of a table share."""
 
@@ -175,6 +177,10 @@ class MethodSettings(Section):
     hard_negatives: HardNegativeSettings
     adaptation: AdaptationSettings
     crf: CrfSettings
+
+    @property
+    def chosen_budget(self) -> Budget:
+        return self.budgets[self.budget]
 
 
 class Settings(MethodSettings, RunSettings):

@@ -1,0 +1,115 @@
+"""One stage's output for one sequence: per-frame arrays and a receipt, in one file.
+
+The file is an ordinary `.npz` with members such as `00012/flow.npy`. It is written a frame at a
+time and read a frame at a time, and the receipt inside it cannot get parted from the arrays.
+"""
+
+import dataclasses
+import io
+import zipfile
+import zlib
+from collections.abc import Callable, Iterable, Sequence
+from pathlib import Path
+from typing import Any, Generic, TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
+from pydantic import BaseModel
+
+from vosflow.errors import VosflowError
+from vosflow.files import FORMAT_VERSION, atomic, digest
+
+Arrays = dict[str, NDArray[Any]]
+Item = TypeVar("Item")
+
+RECEIPT = "receipt.json"
+
+
+class Receipt(BaseModel):
+    format_version: int = FORMAT_VERSION
+    fingerprint: dict[str, str]
+    """A digest of each thing that the arrays were computed from."""
+    commit: str
+    hardware: str
+    seconds: float
+
+
+def write_archive(
+    path: Path, entries: Iterable[tuple[int, Arrays]], receipt: Callable[[], Receipt]
+) -> None:
+    """Store (frame index, arrays) pairs in any order, then ask for the receipt."""
+    with (
+        atomic(path) as draft,
+        zipfile.ZipFile(draft, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as file,
+    ):
+        for index, arrays in entries:
+            for name, array in _pack_masks(arrays).items():
+                with file.open(f"{index:05d}/{name}.npy", "w") as member:
+                    np.save(member, array, allow_pickle=False)
+        file.writestr(RECEIPT, receipt().model_dump_json(indent=2))
+
+
+def _pack_masks(arrays: Arrays) -> Arrays:
+    packed: Arrays = {}
+    for name, array in arrays.items():
+        if array.dtype == np.bool_:
+            packed |= {f"{name}.bits": np.packbits(array), f"{name}.shape": np.array(array.shape)}
+        else:
+            packed[name] = array
+    return packed
+
+
+class Archive:
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self._file = zipfile.ZipFile(path)
+        self.receipt = Receipt.model_validate_json(self._file.read(RECEIPT))
+        checksums = {m.filename: m.CRC for m in self._file.infolist() if m.filename != RECEIPT}
+        self._members = checksums.keys()
+        self.identity = digest([self.receipt.fingerprint, checksums])
+        """Changes with the arrays and with what made them, but not with when they were made."""
+
+    @classmethod
+    def open_if_whole(cls, path: Path) -> "Archive | None":
+        try:
+            return cls(path)
+        except (FileNotFoundError, zipfile.BadZipFile, zlib.error, KeyError, ValueError):
+            return None
+
+    @property
+    def indices(self) -> list[int]:
+        return sorted({int(member.partition("/")[0]) for member in self._members})
+
+    def read(self, index: int, name: str) -> NDArray[Any]:
+        stem = f"{index:05d}/{name}"
+        if f"{stem}.npy" in self._members:
+            return self._load(stem)
+        shape = self._load(f"{stem}.shape")
+        return np.unpackbits(self._load(f"{stem}.bits"), count=shape.prod()).reshape(shape) > 0
+
+    def series(self, name: str) -> "Series[NDArray[Any]]":
+        return Series(len(self.indices), lambda index: self.read(index, name))
+
+    def records(self, kind: Any) -> "Series[Any]":
+        """Rebuild a dataclass of arrays for each frame."""
+        names = [field.name for field in dataclasses.fields(kind)]
+        return Series(len(self.indices), lambda i: kind(**{n: self.read(i, n) for n in names}))
+
+    def _load(self, stem: str) -> NDArray[Any]:
+        try:
+            return np.load(io.BytesIO(self._file.read(f"{stem}.npy")), allow_pickle=False)
+        except (zipfile.BadZipFile, zlib.error) as error:
+            raise VosflowError(f"{self.path} is damaged. Delete it and run again.") from error
+
+
+class Series(Sequence[Item], Generic[Item]):
+    """A value per frame, fetched when asked for, so that memory does not grow with the video."""
+
+    def __init__(self, length: int, fetch: Callable[[int], Item]) -> None:
+        self._indices, self._fetch = range(length), fetch
+
+    def __len__(self) -> int:
+        return len(self._indices)
+
+    def __getitem__(self, index: int) -> Item:  # type: ignore[override]
+        return self._fetch(self._indices[index])

@@ -1,0 +1,53 @@
+"""The jobs that need a network, or stand in for one: data sets and pretrained models."""
+
+from vosflow.files import digest, write_json
+from vosflow.models import hub
+from vosflow.pipeline.jobs.job import Job
+from vosflow.pipeline.workspace import Workspace
+from vosflow.provenance import code_digest
+
+
+class DatasetJob(Job):
+    def __init__(self, space: Workspace) -> None:
+        super().__init__(space, "dataset", space.run.dataset)
+
+    def stamp(self) -> str:
+        return code_digest("vosflow.data.demo") if self.key == "demo" else ""
+
+    def outdated(self) -> str | None:
+        if not (self.space.data / "DAVIS").is_dir():
+            return "the data is missing"
+        return self.unless_stamped("the generator has changed")
+
+    def run(self, threads: int) -> None:
+        from vosflow.data import demo, download
+
+        if self.key == "demo":
+            demo.generate(self.space.data)
+        elif not (self.space.data / "DAVIS").is_dir():
+            run = self.space.run
+            download.download_and_unzip(run.downloads[run.dataset], self.space.data)
+
+
+class ModelJob(Job):
+    """Records a model's folder and revision, so that later jobs need no network."""
+
+    def __init__(self, space: Workspace, model: str) -> None:
+        super().__init__(space, "model", digest(model))
+        self.model = model
+
+    def outdated(self) -> str | None:
+        if not self.space.checkpoint_path(self.model).is_file():
+            return f"{self.model} has no record"
+        checkpoint = self.space.checkpoint(self.model)
+        if not hub.is_whole(checkpoint.folder):
+            return f"the files of {self.model} are missing"
+        if hub.local_folder(self.model) and hub.fetch(self.model) != checkpoint:
+            return f"{self.model} has changed"
+        return None
+
+    def run(self, threads: int) -> None:
+        # A recorded revision stands, even if the hub has a newer one: results must not drift.
+        if self.outdated():
+            checkpoint = hub.fetch(self.model).model_dump(mode="json")
+            write_json(self.space.checkpoint_path(self.model), checkpoint)

@@ -1,0 +1,87 @@
+"""One stage on one shard of the sequences."""
+
+import logging
+import time
+from collections.abc import Sequence
+from importlib import import_module
+from typing import Any
+
+from vosflow.data.archive import Archive, Receipt, write_archive
+from vosflow.data.sequence import VideoSequence
+from vosflow.files import write_json
+from vosflow.pipeline.artifacts import Artifact
+from vosflow.pipeline.jobs.job import Job, make_task
+from vosflow.pipeline.task import Entries, Task, Worker
+from vosflow.pipeline.workspace import Workspace
+from vosflow.progress import progress
+from vosflow.provenance import commit
+
+log = logging.getLogger(__name__)
+
+
+def deal(sequences: Sequence[VideoSequence], count: int) -> list[list[VideoSequence]]:
+    """Share out the sequences so that the shards have about as many frames each."""
+    shards: list[list[VideoSequence]] = [[] for _ in range(count)]
+    for sequence in sorted(sequences, key=lambda s: (-len(s.frames), s.name)):
+        min(shards, key=lambda shard: sum(len(s.frames) for s in shard)).append(sequence)
+    return shards
+
+
+class ShardJob(Job):
+    def __init__(
+        self, space: Workspace, artifact: Artifact, shard: int, needs: Sequence[Job]
+    ) -> None:
+        super().__init__(space, artifact.stage, f"{artifact.digest}-{shard}", needs)
+        self.artifact, self.shard = artifact, shard
+
+    def pending(self) -> dict[VideoSequence, str]:
+        """The sequences to compute, and why."""
+        reasons = {}
+        for sequence in deal(self.space.sequences, self.space.run.shards)[self.shard]:
+            archive = Archive.open_if_whole(self.space.archive_path(self.artifact, sequence))
+            if archive is None:
+                reasons[sequence] = "no whole result"
+                continue
+            current = self.space.fingerprint(self.artifact, [sequence])
+            if changes := self.space.changes(archive.receipt.fingerprint, current):
+                reasons[sequence] = f"changed {', '.join(changes)}"
+        return reasons
+
+    def outdated(self) -> str | None:
+        return "; ".join(f"{s.name}: {reason}" for s, reason in self.pending().items()) or None
+
+    def run(self, threads: int) -> None:
+        if not (pending := self.pending()):
+            log.info("Every sequence is up to date.")
+            return
+        import cv2
+
+        cv2.setNumThreads(threads)
+        write_json(self.space.folder(self.artifact) / "settings.json", self.artifact.describe())
+        task = make_task(self.space, self.artifact, threads)
+        worker = import_module(f"vosflow.pipeline.stages.{self.rule}").prepare(task)
+        frames = sum(len(sequence.frames) for sequence in pending)
+        with progress(self.rule, frames, "frame", position=self.shard, leave=False) as bar:
+            for sequence, reason in pending.items():
+                log.info("Computing %s (%s).", sequence.name, reason)
+                self._compute(sequence, worker, task, bar)
+
+    def _compute(self, sequence: VideoSequence, worker: Worker, task: Task, bar: Any) -> None:
+        # Taken first, so that a frame which changes while we work is noticed by the next run.
+        fingerprint = self.space.fingerprint(self.artifact, [sequence])
+        inputs = {a.stage: self.space.archive(a, sequence) for a in self.artifact.inputs}
+        started, frames_after = time.perf_counter(), bar.n + len(sequence.frames)
+
+        def entries() -> Entries:
+            for entry in worker(sequence, inputs):
+                yield entry
+                bar.update()
+
+        def receipt() -> Receipt:
+            seconds = time.perf_counter() - started
+            return Receipt(
+                fingerprint=fingerprint, commit=commit(), hardware=task.hardware, seconds=seconds
+            )
+
+        write_archive(self.space.archive_path(self.artifact, sequence), entries(), receipt)
+        bar.update(frames_after - bar.n)

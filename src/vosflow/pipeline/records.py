@@ -1,0 +1,124 @@
+"""Gathering a table's scores, and the account of what made them, from its artifacts."""
+
+from vosflow.data.archive import Receipt
+from vosflow.data.datasets import caveats
+from vosflow.files import digest, file_digest
+from vosflow.pipeline.plan import Row, Table
+from vosflow.pipeline.workspace import Workspace
+from vosflow.provenance import code_digest
+from vosflow.report.record import RowRecord, TableRecord
+from vosflow.weights import REFERENCE, read_card
+
+
+def row_digest(space: Workspace, row: Row) -> str:
+    """The scores' identities stand for everything before them, as each names its inputs'."""
+    scores = {s.name: space.archive(row.scores, s).identity for s in space.sequences}
+    return digest([row.settings.model_dump(mode="json"), scores])
+
+
+def table_digest(space: Workspace, table: Table) -> str:
+    rows = [(row.name, row.published, row_digest(space, row)) for row in table.rows]
+    code = [code_digest(module) for module in (__name__, "vosflow.report.table")]
+    return digest([table.title, rows, _data_notes(space), _run_notes(space, table), code])
+
+
+def table_record(space: Workspace, table: Table) -> TableRecord:
+    run = space.run
+    rows = [_row_record(space, row) for row in table.rows]
+    hardware = {receipt.hardware for row in table.rows for receipt in _receipts(space, row)}
+    # "X in float32" says all that "X" does.
+    hardware -= {name.rpartition(" in ")[0] for name in hardware}
+    return TableRecord(
+        target=table.target,
+        title=table.title,
+        dataset=run.dataset,
+        split=run.split,
+        synthetic=run.dataset == "demo",
+        digest=table_digest(space, table),
+        rows=rows,
+        notes=[
+            *_data_notes(space),
+            *_model_notes(space, table),
+            f"Hardware: {', '.join(sorted(hardware))}.",
+            f"Commit: {', '.join(dict.fromkeys(c for row in rows for c in row.commits))}.",
+            *_run_notes(space, table),
+        ],
+    )
+
+
+def _row_record(space: Workspace, row: Row) -> RowRecord:
+    # Imported here: the inventory wants only the digests, and these bring in OpenCV.
+    from vosflow.metrics.summary import average
+    from vosflow.pipeline.stages.scores import summarise
+
+    sequences = {s.name: summarise(space.archive(row.scores, s)) for s in space.sequences}
+    receipts, lineage = _receipts(space, row), row.scores.lineage()
+    models = {name: space.checkpoint(name).revision for a in lineage for name in a.models}
+    weights = [space.weights_path(a.weights) for a in lineage if a.weights]
+    frames = sum(len(sequence.frames) for sequence in space.sequences)
+    is_comparable = not caveats(space.run.dataset, space.data, space.run.split, space.sequences)
+    return RowRecord(
+        name=row.name,
+        digest=row_digest(space, row),
+        settings=row.settings.model_dump(mode="json"),
+        models=models | {path.stem: file_digest(path) for path in weights},
+        commits=list(dict.fromkeys(receipt.commit for receipt in receipts)),
+        scores=average(list(sequences.values())),
+        sequences=sequences,
+        published=row.published if is_comparable else {},
+        seconds_per_frame=sum(receipt.seconds for receipt in receipts) / frames,
+    )
+
+
+def _receipts(space: Workspace, row: Row) -> list[Receipt]:
+    return [space.archive(a, s).receipt for a in row.scores.lineage() for s in space.sequences]
+
+
+def _data_notes(space: Workspace) -> list[str]:
+    run, sequences = space.run, space.sequences
+    frames = sum(len(sequence.frames) for sequence in sequences)
+    return [
+        f"Data: {run.dataset}, {run.split} split, {len(sequences)} sequences, {frames:,} frames.",
+        *caveats(run.dataset, space.data, run.split, sequences),
+    ]
+
+
+def _model_notes(space: Workspace, table: Table) -> list[str]:
+    """A sentence for each distinct fact, naming its rows if it does not hold for all."""
+    rows_by_fact: dict[str, list[str]] = {}
+    for row in table.rows:
+        for fact in _model_facts(space, row):
+            rows_by_fact.setdefault(fact, []).append(row.name)
+    return [
+        f"{fact}." if len(names) == len(table.rows) else f"{fact} (rows: {', '.join(names)})."
+        for fact, names in rows_by_fact.items()
+    ]
+
+
+def _model_facts(space: Workspace, row: Row) -> list[str]:
+    lineage, settings = row.scores.lineage(), row.settings
+    names = ", ".join(dict.fromkeys(name for artifact in lineage for name in artifact.models))
+    facts = [f"Models: {settings.models} ({names})", f"Budget: {settings.budget}"]
+    for path in (space.weights_path(a.weights) for a in lineage if a.weights):
+        card = read_card(path)
+        facts.append(
+            f"Weights: {'reference' if path.parent == REFERENCE else file_digest(path)}, "
+            f"trained for {card.settings['steps']:,} steps on {len(card.train_sequences)} "
+            f"{card.dataset} sequences"
+        )
+        if seen := {s.name for s in space.sequences} & set(card.train_sequences):
+            facts.append(f"The weights were trained on {len(seen)} of the scored sequences")
+    if settings.pseudo_truth.source == "annotation":
+        facts.append("Semi-supervised: starts from the first frame's annotation")
+    if settings.pseudo_truth.source == "semantic":
+        facts.append("SAM 2 stands in for the semantic segmentation of Wang's PGT_MD")
+    return facts
+
+
+def _run_notes(space: Workspace, table: Table) -> list[str]:
+    notes = []
+    if space.run.rows:
+        notes.append(f"Restricted to the rows {', '.join(row.name for row in table.rows)}.")
+    if space.run.ignore_code_changes:
+        notes.append("With ignore_code_changes: results may come from earlier code.")
+    return notes

@@ -1,0 +1,49 @@
+"""Writes `mask` for the one frame that adaptation starts from, or nothing if nothing moves."""
+
+from functools import partial
+
+import numpy as np
+
+from vosflow.arrays import Frame, Mask
+from vosflow.data.images import Frames
+from vosflow.data.masks import read_mask
+from vosflow.data.sequence import VideoSequence
+from vosflow.geometry import dilate, erode
+from vosflow.instances import Instances
+from vosflow.models.crf import refine
+from vosflow.models.sam import BoxSegmenter
+from vosflow.models.semantic import close_up_mask
+from vosflow.pipeline.task import Entries, Inputs, Task, Worker
+from vosflow.settings import PseudoTruthSettings
+from vosflow.wang.pseudo_truth import first_moving_instances, with_semantic_masks
+
+
+def prepare(task: Task) -> Worker:
+    settings = PseudoTruthSettings(**task.settings["pseudo_truth"])
+    segmenter = BoxSegmenter(task.models[settings.segmenter], settings.segmenter_size, task.runtime)
+
+    def semantic_mask(frame: Frame, instances: Instances) -> Mask:
+        mask = close_up_mask(frame, instances, segmenter)
+        return refine(frame, mask.astype(np.float32), settings.crf)
+
+    def work(sequence: VideoSequence, inputs: Inputs) -> Entries:
+        frames = Frames(sequence.frames)
+        if settings.source == "annotation":
+            return [(0, {"mask": read_mask(sequence.annotations[0], frames.shape)})]
+        proposals, motion = inputs["proposals"].records(Instances), inputs["motion"].series("mask")
+        if not (found := first_moving_instances(proposals, motion, settings.overlap)):
+            return []
+        index, chosen = found
+        match settings.source:
+            case "instance":
+                mask = chosen.union()
+            case "semantic":
+                segment = partial(semantic_mask, frames[index])
+                mask = with_semantic_masks(chosen, proposals[index], segment)
+            case "eroded":
+                mask = erode(chosen.union(), settings.morphology)
+            case "dilated":
+                mask = dilate(chosen.union(), settings.morphology)
+        return [(index, {"mask": mask})]
+
+    return work

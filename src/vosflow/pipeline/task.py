@@ -1,0 +1,47 @@
+"""What a stage is given. Stages see no paths of the results folder, and nothing of Snakemake."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from vosflow.data.archive import Archive, Arrays
+from vosflow.data.sequence import VideoSequence
+from vosflow.provenance import processor
+
+if TYPE_CHECKING:
+    from vosflow.models.runtime import Runtime
+
+Entries = Iterable[tuple[int, Arrays]]
+"""(frame index, arrays) pairs."""
+
+Inputs = dict[str, Archive]
+"""The sequence's archives from earlier stages, by stage."""
+
+Worker = Callable[[VideoSequence, Inputs], Entries]
+"""What a stage's `prepare(task)` returns, once it has loaded its models."""
+
+
+@dataclass
+class Task:
+    settings: dict[str, Any]
+    models: dict[str, Path]
+    """Each pretrained model's folder, by the name that the settings give it."""
+    weights: Path | None
+    device: str
+    threads: int
+
+    @cached_property
+    def runtime(self) -> "Runtime":
+        # Imported here, so that the stages with no network do not wait for torch.
+        import torch
+
+        from vosflow.models.runtime import Runtime
+
+        torch.set_num_threads(self.threads)
+        return Runtime.detect(self.device)
+
+    @property
+    def hardware(self) -> str:
+        return str(self.runtime) if "runtime" in vars(self) else processor()

@@ -1,0 +1,48 @@
+"""The pixels of the current frame that the network learns from (Section 3.2)."""
+
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from vosflow.arrays import Mask
+from vosflow.geometry import erode, pixel_scale
+from vosflow.settings import AdaptationSettings
+
+
+@dataclass(frozen=True)
+class Examples:
+    """The loss ignores every pixel that is in none of these."""
+
+    positives: Mask
+    negatives: Mask
+    hard_negatives: Mask
+
+
+def negatives(positives: Mask, distance: float) -> Mask:
+    """Eq. 3: the pixels further than a distance from every positive."""
+    to_nearest = cv2.distanceTransform(
+        (~positives).view(np.uint8), cv2.DIST_L2, cv2.DIST_MASK_PRECISE
+    )
+    return to_nearest > distance * pixel_scale(positives.shape)
+
+
+def positives(previous: Mask, motion: Mask, erosion: float) -> Mask:
+    """Eq. 4: what moves of the previous frame's eroded mask."""
+    return motion & erode(previous, erosion)
+
+
+def select_examples(
+    previous: Mask, motion: Mask, hard_negatives: Mask, settings: AdaptationSettings
+) -> Examples | None:
+    """Give None where there are no positives, and so nothing safe to learn."""
+    nothing = np.zeros_like(previous)
+    moving = motion if settings.motion_positives else ~nothing
+    found = positives(previous, moving, settings.erosion)
+    if not found.any():
+        return None
+    return Examples(
+        positives=found,
+        negatives=negatives(found, settings.negative_distance),
+        hard_negatives=hard_negatives & ~found if settings.hard_negatives else nothing,
+    )
