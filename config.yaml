@@ -35,7 +35,7 @@ budgets:
   # views: augmented crops encoded for training. steps: training steps.
   # adapts: what online adaptation changes, a small head or the whole network.
   smoke: {views: 8, steps: 10, adapts: head}
-  cpu: {views: 800, steps: 2000, adapts: head}
+  cpu: {views: 800, steps: 2500, adapts: head}
   paper: {views: 4000, steps: 20000, adapts: network}
 
 flow:
@@ -56,9 +56,7 @@ proposals:
 
 appearance:
   encoder: facebook/dinov2-small  # Frozen. Says what each patch shows.
-  encoder_size: 672  # Long side of its input
   stem: timm/resnet18.a1_in1k  # Frozen. Its first stage shows the decoder where the edges are.
-  size: 854  # Long side of the stem's input. The decoder works at a quarter of it.
   width: 64  # Channels of the decoder
 
 training:
@@ -67,6 +65,8 @@ training:
   rate: 4.0e-3
   weight_decay: 0.05
   crop: 448  # Side of a training crop
+  zoom: [0.5, 2.0]  # Spans the whole frames and the close-ups that adaptation looks at.
+  patches: 625  # What the encoder spends on a crop
   validations: 10  # How often a checkpoint is saved and scored on the dev split. The best is kept.
 
 pseudo_truth:
@@ -113,8 +113,15 @@ adaptation:
   rates:
     network: {one_shot: 3.0e-6, online: 1.0e-5}  # OnAVOS's
     head: {one_shot: 3.0e-3, online: 1.0e-3}
-  views: 4  # Augmented views of the first frame that are encoded for the head
-  pixels: 4096  # Sampled per step for the head
+  views:  # The network sees each frame whole, and again in a close-up on the previous mask.
+    whole_patches: 450
+    close_up_patches: 900  # At most. 0 turns the close-up off.
+    smallest_patch: 8  # Limits the zoom.
+    margin: 30  # The close-up is the mask's box, plus this, plus a share of the box's size.
+    relative_margin: 0.15
+  head_width: 32
+  augmented: 4  # Augmented copies of the first frame that are encoded for the head
+  pixels: 2048  # Sampled from each view for a step of the head
   seed: 0
 
 crf:

@@ -72,10 +72,8 @@ class ProposalSettings(Section):
 
 class AppearanceSettings(Section):
     encoder: str
-    encoder_size: InputSize
     stem: str
-    size: InputSize
-    width: Size
+    width: Annotated[int, Field(ge=2)]
 
 
 class TrainingSettings(Section):
@@ -84,6 +82,8 @@ class TrainingSettings(Section):
     rate: Positive
     weight_decay: NonNegative
     crop: InputSize
+    zoom: tuple[Positive, Positive]
+    patches: Size
     validations: Size
 
 
@@ -121,6 +121,14 @@ class Rates(Section):
     online: Positive
 
 
+class ViewSettings(Section):
+    whole_patches: Size
+    close_up_patches: Count
+    smallest_patch: Positive
+    margin: NonNegative
+    relative_margin: NonNegative
+
+
 class AdaptationSettings(Section):
     online: bool
     hard_negatives: bool
@@ -134,7 +142,9 @@ class AdaptationSettings(Section):
     current_steps: Size
     hardest: Annotated[Share, Field(gt=0)]
     rates: dict[Scope, Rates]
-    views: Size
+    views: ViewSettings
+    head_width: Size
+    augmented: Count
     pixels: Size
     seed: Count
 

@@ -57,6 +57,6 @@ class Pipeline:
 
     @property
     def command(self) -> str:
-        """The shell line of every rule. Sequence names are not in it, so they never reach a shell."""
+        """The shell line of every rule. Sequence names are not in it, so no shell sees them."""
         start = shlex.join([sys.executable, "-m", "vosflow.pipeline", str(self.space.plan_file)])
         return f"{start} {{rule}} --key={{wildcards.key:q}} --threads={{threads}} --log={{log:q}}"

@@ -1,0 +1,39 @@
+"""Random changes to a frame and its mask, for training and for one-shot finetuning."""
+
+import cv2
+import numpy as np
+
+from vosflow.arrays import Frame, Mask
+from vosflow.geometry import Shape
+
+
+def flip_and_relight(
+    frame: Frame, mask: Mask, gamma: float, rng: np.random.Generator
+) -> tuple[Frame, Mask]:
+    """Mirror half the time, and raise the brightness to a power within a factor e^gamma of 1."""
+    if rng.random() < 0.5:
+        frame, mask = frame[:, ::-1], mask[:, ::-1]
+    levels = 255 * np.linspace(0, 1, 256) ** np.exp(rng.uniform(-gamma, gamma))
+    return levels.round().astype(np.uint8)[frame], mask.copy()
+
+
+def random_view(
+    frame: Frame,
+    mask: Mask,
+    shape: Shape,
+    rng: np.random.Generator,
+    zoom: tuple[float, float],
+    degrees: float = 0,
+) -> tuple[Frame, Mask]:
+    """Cut a zoomed and turned view of this shape that holds some of the object."""
+    height, width = shape[:2]
+    anchor = rng.choice(np.argwhere(mask) if mask.any() else np.argwhere(~mask))[::-1]
+    scale = np.exp(rng.uniform(*np.log(zoom)))
+    matrix = cv2.getRotationMatrix2D(anchor.tolist(), rng.uniform(-degrees, degrees), scale)
+    matrix[:, 2] += rng.uniform(0.2, 0.8, 2) * (width, height) - anchor
+
+    def warp(image: Frame) -> Frame:
+        warped = cv2.warpAffine(image, matrix, (width, height), borderMode=cv2.BORDER_REFLECT)
+        return warped.astype(np.uint8)
+
+    return warp(frame), warp(mask * np.uint8(255)) > 127

@@ -1,0 +1,43 @@
+"""Writes `probability`: the foreground's, in 255ths."""
+
+import numpy as np
+
+from vosflow.data.images import Frames
+from vosflow.data.sequence import VideoSequence
+from vosflow.models.appearance import Decoder, load_weights
+from vosflow.models.encoder import Encoder
+from vosflow.pipeline.task import Entries, Inputs, Task, Worker
+from vosflow.settings import AdaptationSettings, AppearanceSettings
+from vosflow.wang.adaptation import OnlineAdaptation
+
+
+def prepare(task: Task) -> Worker:
+    appearance = AppearanceSettings(**task.settings["appearance"])
+    scope, runtime = task.settings["adapts"], task.runtime
+    encoder = Encoder(task.models[appearance.encoder], task.models[appearance.stem], runtime)
+    assert task.weights is not None
+    decoder = load_weights(Decoder(*encoder.channels, appearance.width), task.weights)
+    for part in (encoder, decoder):
+        if scope == "head":
+            runtime.freeze(part)
+        else:
+            part.to(runtime.device)
+    method = OnlineAdaptation(
+        encoder, decoder, scope, AdaptationSettings(**task.settings["adaptation"])
+    )
+
+    def work(sequence: VideoSequence, inputs: Inputs) -> Entries:
+        frames, pseudo_truth = Frames(sequence.frames), inputs["pseudo_truth"]
+        if not pseudo_truth.indices:
+            return enumerate([{"probability": np.zeros(frames.shape, np.uint8)}] * len(frames))
+        (start,) = pseudo_truth.indices
+        probabilities = method.segment(
+            frames,
+            inputs["motion"].series("mask"),
+            inputs["hard_negatives"].series("mask"),
+            start,
+            pseudo_truth.read(start, "mask"),
+        )
+        return ((i, {"probability": np.rint(255 * p).astype(np.uint8)}) for i, p in probabilities)
+
+    return work

@@ -1,0 +1,56 @@
+"""Distractor-aware online adaptation (DOA) over a whole sequence."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+import torch
+
+from vosflow.arrays import Frame, Heatmap, Mask
+from vosflow.models.appearance import Decoder
+from vosflow.models.encoder import Encoder
+from vosflow.settings import AdaptationSettings, Scope
+from vosflow.wang.examples import select_examples
+from vosflow.wang.learner import Learner
+from vosflow.wang.network import AdaptiveNetwork, look_at
+
+
+@dataclass(frozen=True)
+class OnlineAdaptation:
+    encoder: Encoder
+    decoder: Decoder
+    scope: Scope
+    settings: AdaptationSettings
+
+    def segment(
+        self,
+        frames: Sequence[Frame],
+        motion: Sequence[Mask],
+        hard_negatives: Sequence[Mask],
+        start: int,
+        truth: Mask,
+    ) -> Iterator[tuple[int, Heatmap]]:
+        """Yield every frame's foreground probability, from the pseudo ground truth of one.
+
+        The frames after `start` come first, then those before it, backwards.
+        """
+        settings = self.settings
+        torch.manual_seed(settings.seed)
+        network = AdaptiveNetwork(self.encoder, self.decoder, self.scope, settings.head_width)
+        learner = Learner(network, frames[start], truth, settings)
+        learner.one_shot()
+        one_shot = network.snapshot()
+        yield start, truth.astype("float32")
+
+        for indices in (range(start + 1, len(frames)), range(start - 1, -1, -1)):
+            learner.restart_from(one_shot)
+            previous = truth
+            for index in indices:
+                views = look_at(frames[index], previous, settings.views)
+                examples = settings.online and select_examples(
+                    previous, motion[index], hard_negatives[index], settings
+                )
+                if examples:
+                    learner.adapt(views, examples)
+                probability = (network if examples else one_shot).predict(views)
+                previous = probability > 0.5
+                yield index, probability
