@@ -81,9 +81,9 @@ pseudo_truth:
   crf:  # As in the crf section
     enabled: true
     iterations: 5
-    bilateral_weight: 1
-    theta_alpha: 10
-    theta_beta: 5
+    bilateral_weight: 3
+    theta_alpha: 5
+    theta_beta: 10
     gaussian_weight: 1
     theta_gamma: 1
     certainty: 0.8

@@ -6,6 +6,9 @@ import pytest
 from hypothesis import settings
 from PIL import Image
 
+from vosflow.models.hub import fetch
+from vosflow.settings import load_settings
+
 settings.register_profile("vosflow", derandomize=True, deadline=None, max_examples=50)
 settings.load_profile("vosflow")
 
@@ -41,3 +44,23 @@ def make_davis(tmp_path):
         return root.parent
 
     return make
+
+
+@pytest.fixture(scope="session")
+def defaults():
+    return load_settings()
+
+
+@pytest.fixture(scope="session")
+def runtime():
+    from vosflow.models.runtime import Runtime
+
+    return Runtime.detect()
+
+
+@pytest.fixture(scope="session")
+def encoder(defaults, runtime):
+    from vosflow.models.encoder import Encoder
+
+    names = defaults.appearance.encoder, defaults.appearance.stem
+    return Encoder(*(fetch(name).folder for name in names), runtime).to(runtime.device).eval()

@@ -51,8 +51,8 @@ def _square(size: float, shape: Shape) -> NDArray[np.uint8]:
 
 def share_inside(masks: Mask, region: Mask) -> NDArray[np.float64]:
     """The share of each of (n, height, width) masks that lies in the region. 0 if it is empty."""
-    inside = [np.count_nonzero(mask & region) / max(np.count_nonzero(mask), 1) for mask in masks]
-    return np.array(inside, np.float64)
+    counts = [(np.count_nonzero(mask & region), np.count_nonzero(mask)) for mask in masks]
+    return np.array([inside / (area or 1) for inside, area in counts], np.float64)
 
 
 def bounding_box(mask: Mask) -> Boxes:

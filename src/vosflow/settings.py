@@ -28,6 +28,11 @@ def _without_braces(folder: Path) -> Path:
     return folder
 
 
+def _number_as_text(value: object) -> object:
+    """`--config data=2016` arrives as a number."""
+    return str(value) if isinstance(value, int | float) else value
+
+
 def _as_list(value: object) -> object:
     return [value] if isinstance(value, str) else value
 
@@ -35,8 +40,7 @@ def _as_list(value: object) -> object:
 Share = Annotated[float, Field(ge=0, le=1)]
 Name = Annotated[str, AfterValidator(_plain_name)]
 Names = Annotated[tuple[Name, ...], BeforeValidator(_as_list), Field(min_length=1)]
-# `--config data=2016` arrives as a number.
-Folder = Annotated[Path, BeforeValidator(str), AfterValidator(Path.expanduser)]
+Folder = Annotated[Path, BeforeValidator(_number_as_text), AfterValidator(Path.expanduser)]
 InputSize = Annotated[int, Field(ge=64, le=4096)]
 SamSize = Annotated[InputSize, Field(multiple_of=32)]
 Dataset = Literal["demo", "davis2016"]

@@ -2,7 +2,7 @@
 
 import math
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import timm
 from torch import Tensor, nn
@@ -30,7 +30,7 @@ class Encoder(nn.Module):
     def __init__(self, encoder: Path, stem: Path, runtime: Runtime) -> None:
         super().__init__()
         self.transformer = load_pretrained(Dinov2Model, encoder)
-        self.stem = timm.create_model(
+        self.stem: Any = timm.create_model(
             f"local-dir:{stem}", pretrained=True, features_only=True, out_indices=[1]
         )
         self.runtime = runtime

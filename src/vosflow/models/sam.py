@@ -1,6 +1,7 @@
 """SAM 2 as a frozen tool that turns boxes into masks."""
 
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import torch
@@ -16,7 +17,7 @@ from vosflow.models.runtime import Runtime
 class BoxSegmenter:
     def __init__(self, folder: Path, size: int, runtime: Runtime) -> None:
         """`size` is the side of SAM's square input. It was trained at 1024."""
-        config = Sam2Config.from_pretrained(folder)
+        config: Any = Sam2Config.from_pretrained(folder)
         config.prompt_encoder_config.image_size = size
         config.vision_config.backbone_feature_sizes = [[size // s] * 2 for s in (4, 8, 16)]
         self.model = runtime.freeze(load_pretrained(Sam2Model, folder, config=config))

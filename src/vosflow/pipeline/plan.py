@@ -21,12 +21,12 @@ from vosflow.settings import (
 )
 from vosflow.validation import Section, read_yaml, suggest, validate
 
+Published = dict[Literal["J_mean", "F_mean"], Share]
+
 
 class RowFile(Section):
     set: dict[str, Any] = Field(default_factory=dict)
-    published: dict[Literal["J_mean", "F_mean", "JF_mean", "T_mean"], Share] = Field(
-        default_factory=dict
-    )
+    published: Published = Field(default_factory=dict)
 
 
 class Benchmark(Section):
@@ -46,7 +46,7 @@ class TableFile(Section):
 class Row(BaseModel):
     name: str
     settings: MethodSettings
-    published: dict[str, float]
+    published: Published
     masks: Artifact
     scores: Artifact
 
@@ -78,7 +78,7 @@ def make_plan(root: Path, overrides: Mapping[str, Any]) -> Plan:
     run = RunSettings(**settings.model_dump(include=set(RunSettings.model_fields)))
     tables = [_table(file, content, settings) for file, content in contents.items()]
     shown = ("dataset", "split", "models", "budget", "weights")
-    headline = " ".join(f"{key}={getattr(settings, key)}" for key in shown)
+    headline = "Running with " + " ".join(f"{key}={getattr(settings, key)}" for key in shown)
     return Plan(headline=headline, run=run, tables=[table for table in tables if table.rows])
 
 

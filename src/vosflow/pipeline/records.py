@@ -65,7 +65,7 @@ def _row_record(space: Workspace, row: Row) -> RowRecord:
         commits=list(dict.fromkeys(receipt.commit for receipt in receipts)),
         scores=average(list(sequences.values())),
         sequences=sequences,
-        published=row.published if is_comparable else {},
+        published={str(k): v for k, v in row.published.items() if is_comparable},
         seconds_per_frame=sum(receipt.seconds for receipt in receipts) / frames,
     )
 

@@ -1,0 +1,73 @@
+import numpy as np
+import pytest
+from shapes import rectangle
+from transformers import DetrForObjectDetection
+
+from vosflow.data import demo
+from vosflow.errors import VosflowError
+from vosflow.instances import NO_CLASS
+from vosflow.metrics.region import region_similarity
+from vosflow.models.detector import Detector
+from vosflow.models.hub import fetch
+from vosflow.models.pretrained import load_pretrained
+from vosflow.models.proposals import dominant_blob, propose
+from vosflow.models.sam import BoxSegmenter
+from vosflow.models.semantic import close_up_mask
+
+FRAME, CUP = next(demo.render(demo.SPLITS["val"][1]))
+COCO_CUP = 47
+
+
+@pytest.fixture(scope="module")
+def segmenter(defaults, runtime):
+    settings = defaults.proposals
+    return BoxSegmenter(fetch(settings.segmenter).folder, settings.segmenter_size, runtime)
+
+
+@pytest.fixture(scope="module")
+def proposals(defaults, runtime, segmenter):
+    settings = defaults.proposals
+    detector = Detector(fetch(settings.detector).folder, settings.detector_size, runtime)
+    return lambda motion, **changes: propose(
+        FRAME, motion, detector, segmenter, settings.model_copy(update=changes)
+    )
+
+
+def test_both_cups_are_detected_and_motion_adds_no_duplicate(proposals):
+    found = proposals(CUP)
+    cups = found[found.classes == COCO_CUP]
+    assert len(cups) == 2
+    assert max(region_similarity(mask, CUP) for mask in cups.masks) > 0.9
+    assert NO_CLASS not in found.classes
+
+
+def test_motion_proposes_what_the_detector_misses(proposals):
+    found = proposals(CUP, min_score=1)
+    assert found.classes.tolist() == [NO_CLASS]
+    assert region_similarity(found.masks[0], CUP) > 0.9
+
+
+def test_with_no_detection_and_no_motion_there_is_no_proposal(proposals):
+    found = proposals(np.zeros_like(CUP), min_score=1)
+    assert found.masks.shape == (0, *CUP.shape)
+    assert not found.union().any()
+
+
+def test_a_crowd_does_not_displace_the_moving_object(proposals):
+    assert region_similarity(proposals(CUP, max_count=1).union(), CUP) > 0.9
+
+
+def test_the_close_up_lands_where_the_object_is(proposals, segmenter):
+    mask = close_up_mask(FRAME, proposals(CUP, max_count=1), segmenter)
+    assert region_similarity(mask, CUP) > 0.9
+
+
+def test_a_blob_dominates_only_with_most_of_the_motion():
+    large, small = rectangle(0, 0, 20, 20), rectangle(50, 50, 60, 60)
+    assert np.array_equal(dominant_blob(large | small), large)
+    assert dominant_blob(small | rectangle(70, 50, 80, 60)) is None
+
+
+def test_another_kind_of_model_is_refused_and_not_filled_with_random_weights(defaults):
+    with pytest.raises(VosflowError, match="DetrForObjectDetection"):
+        load_pretrained(DetrForObjectDetection, fetch(defaults.appearance.encoder).folder)

@@ -1,0 +1,51 @@
+"""An installed vosflow works far from the checkout. Only its dependencies come from this venv."""
+
+import json
+import subprocess
+import sys
+import sysconfig
+import venv
+
+import pandas as pd
+import pytest
+from project import CHECKOUT, clean_environment, write_tiny_run
+
+
+def call(*command, cwd=None):
+    done = subprocess.run(command, cwd=cwd, env=clean_environment(), capture_output=True, text=True)
+    assert done.returncode == 0, done.stdout + done.stderr
+    return done.stdout
+
+
+def wheel(folder):
+    call(sys.executable, "-m", "build", "--no-isolation", "--outdir", folder, CHECKOUT)
+    return next(folder.glob("*.whl")), "v0."
+
+
+def git_address(folder):
+    if not (CHECKOUT / ".git").exists():
+        pytest.skip("needs a git checkout")
+    return f"git+{CHECKOUT.as_uri()}", call("git", "rev-parse", "HEAD", cwd=CHECKOUT).strip()
+
+
+@pytest.mark.parametrize("source", [wheel, git_address])
+def test_run_and_evaluate_work_from_an_installed_package(source, tmp_path):
+    requirement, commit = source(tmp_path / "dist")
+    home, work = tmp_path / "venv", tmp_path / "my work"
+    venv.create(home, symlinks=True)
+    (packages,) = home.glob("lib/python*/site-packages")
+    (packages / "dependencies.pth").write_text(sysconfig.get_path("purelib"))
+    offline = ["--no-deps", "--no-build-isolation", "--no-index", "--ignore-installed"]
+    call(home / "bin/python", "-m", "pip", "install", *offline, requirement)
+    assert not (packages / "vosflow/workflow").is_symlink()
+
+    write_tiny_run(work)
+    vosflow = home / "bin/vosflow"
+    call(vosflow, "run", "--cores", "2", "--configfile", "quick.yaml", cwd=work)
+    row = pd.read_csv(work / "results/demo/tables/compare.csv").iloc[0]
+    assert row["commit"].startswith(commit)
+    assert row["J_mean"] > 0.8
+
+    evaluate = ["evaluate", "results/demo/masks/wang", "--dataset", "demo", "--data", "my data"]
+    scores = json.loads(call(vosflow, *evaluate, "--json", cwd=work))
+    assert scores["J_mean"] == pytest.approx(row["J_mean"])

@@ -1,0 +1,84 @@
+"""Online adaptation with the real encoder and the reference weights."""
+
+import copy
+from dataclasses import replace
+
+import numpy as np
+import pytest
+import torch
+
+from vosflow.data import demo
+from vosflow.geometry import share_inside
+from vosflow.metrics.region import region_similarity
+from vosflow.models.appearance import Decoder, load_weights
+from vosflow.settings import load_settings
+from vosflow.wang.adaptation import OnlineAdaptation
+from vosflow.wang.network import AdaptiveNetwork, look_at
+from vosflow.weights import APPEARANCE, REFERENCE
+
+FRAMES, TRUTH = zip(*demo.render(replace(demo.SPLITS["val"][1], length=4)), strict=True)
+NOTHING = [np.zeros_like(mask) for mask in TRUTH]
+QUICK = {"augmented": 0, "views": {"whole_patches": 200, "close_up_patches": 150}}
+
+
+@pytest.fixture(scope="module")
+def decoder(defaults, encoder, runtime):
+    decoder = Decoder(*encoder.channels, defaults.appearance.width)
+    return load_weights(decoder, REFERENCE / APPEARANCE).to(runtime.device).eval()
+
+
+@pytest.fixture
+def segment(encoder, decoder):
+    def run(frames=FRAMES, motion=TRUTH, hard=NOTHING, start=0, truth=None, scope="head", **changes):
+        settings = load_settings({"adaptation": QUICK | changes}).adaptation
+        method = OnlineAdaptation(encoder, decoder, scope, settings)
+        truth = TRUTH[start] if truth is None else truth
+        return dict(method.segment(frames, motion, hard, start, truth))
+
+    return run
+
+
+def test_a_late_start_covers_the_earlier_frames_backwards(segment):
+    probabilities = segment(start=2)
+    assert list(probabilities) == [2, 3, 1, 0]
+    for index, truth in enumerate(TRUTH):
+        assert region_similarity(probabilities[index] > 0.5, truth) > 0.85
+
+
+def test_a_frame_without_positives_gets_the_one_shot_weights_and_teaches_nothing(segment):
+    # With no close-up, a prediction depends on the weights alone and not on the previous mask.
+    whole = {"views": {"whole_patches": 200, "close_up_patches": 0}}
+    one_shot = segment(online=False, **whole)
+    paused = segment(motion=[TRUTH[0], TRUTH[1], NOTHING[2], TRUTH[3]], **whole)
+    assert not np.array_equal(paused[1], one_shot[1])
+    assert np.array_equal(paused[2], one_shot[2])
+    assert not np.array_equal(paused[3], one_shot[3])
+
+
+@pytest.mark.parametrize("scope", ["head", "network"])
+def test_every_sequence_starts_from_the_same_weights(segment, encoder, decoder, scope):
+    before = copy.deepcopy([encoder.state_dict(), decoder.state_dict()])
+    short = {"one_shot_steps": 1, "steps": 1, "current_steps": 1}
+    first, second = (segment(FRAMES[:2], scope=scope, **short)[1] for _ in range(2))
+    assert np.array_equal(first, second)
+    torch.testing.assert_close([encoder.state_dict(), decoder.state_dict()], before, rtol=0, atol=0)
+
+
+@pytest.mark.parametrize(("scope", "reached"), [("head", False), ("network", True)])
+def test_gradients_reach_the_encoder_only_when_the_whole_network_adapts(
+    defaults, encoder, decoder, scope, reached
+):
+    network = AdaptiveNetwork(encoder, decoder, scope, 8)
+    view = replace(look_at(FRAMES[0], TRUTH[0], defaults.adaptation.views)[0], patches=50)
+    network.logits_at(view, torch.tensor([9]), torch.tensor([9])).sum().backward()
+    assert network.head.classifier.weight.grad.any()
+    assert any(p.grad is not None for p in network.encoder.transformer.parameters()) == reached
+
+
+def test_sampled_pixels_get_the_logits_of_the_dense_prediction(defaults, encoder, decoder):
+    network = AdaptiveNetwork(encoder, decoder, "head", 8)
+    _, close_up = views = look_at(FRAMES[0], TRUTH[0], defaults.adaptation.views)
+    rows, columns = torch.tensor([0, 17, 60, 90]), torch.tensor([5, 80, 31, 100])
+    sampled = network.logits_at(close_up, rows, columns).sigmoid().detach().cpu()
+    dense = network.predict(views)[close_up.region][rows, columns]
+    assert sampled.numpy() == pytest.approx(dense, abs=1e-3)

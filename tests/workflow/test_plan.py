@@ -1,0 +1,75 @@
+import shutil
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from project import CHECKOUT
+
+from vosflow.data.sequence import VideoSequence
+from vosflow.models.hub import fetch
+from vosflow.pipeline.artifacts import Artifact, StoredWeights, appearance_weights
+from vosflow.pipeline.jobs.shard import deal
+from vosflow.pipeline.plan import make_plan
+from vosflow.provenance import imported_modules
+from vosflow.settings import load_settings
+from vosflow.weights import APPEARANCE, REFERENCE, read_card
+
+FINAL = {"adaptation", "crf", "scores"}
+
+
+def digests(**overrides):
+    (row,) = make_plan(CHECKOUT, overrides).tables[0].rows
+    return {artifact.stage: artifact.digest for artifact in row.scores.lineage()}
+
+
+@pytest.mark.parametrize(
+    ("overrides", "changed"),
+    [
+        ({"shards": 7, "device": "cpu", "split": "dev", "name": "x", "budget": "smoke"}, set()),
+        ({"crf": {"iterations": "5", "margin": 40.0}}, set()),
+        ({"training": {"seed": 1}}, set()),
+        ({"crf": {"iterations": 6}}, {"crf", "scores"}),
+        ({"budget": "paper"}, FINAL),
+        ({"weights": "train"}, FINAL),
+        ({"hard_negatives": {"history": 2}}, {"hard_negatives", *FINAL}),
+        ({"pseudo_truth": {"source": "eroded"}}, {"pseudo_truth", *FINAL}),
+        ({"proposals": {"max_count": 3}}, {"proposals", "pseudo_truth", "hard_negatives", *FINAL}),
+    ],
+)
+def test_a_setting_renames_its_stage_and_those_after_it(overrides, changed):
+    assert {stage for stage, _ in digests(**overrides).items() - digests().items()} == changed
+
+
+def test_weights_are_trained_when_the_reference_ones_do_not_fit(defaults):
+    assert isinstance(appearance_weights(defaults), StoredWeights)
+    assert isinstance(appearance_weights(load_settings({"appearance": {"width": 8}})), Artifact)
+
+
+def test_a_local_copy_of_the_encoder_keeps_the_reference_weights(defaults, tmp_path):
+    copy = shutil.copytree(fetch(defaults.appearance.stem).folder, tmp_path / "stem")
+    settings = load_settings({"appearance": {"stem": str(copy)}})
+    assert appearance_weights(settings) == appearance_weights(defaults)
+
+
+def test_the_reference_weights_say_what_made_them(defaults):
+    card = read_card(REFERENCE / APPEARANCE)
+    assert card.dev_sequences == list(defaults.dev_sequences["davis2016"])
+    assert not set(card.train_sequences) & set(card.dev_sequences)
+    assert card.settings["training"] == defaults.training.model_dump(mode="json")
+    assert "CC BY-NC" in card.licence
+    assert sum(file.stat().st_size for file in REFERENCE.glob("*.safetensors")) < 30e6
+
+
+def test_a_stage_depends_on_what_it_imports_at_any_depth():
+    modules = imported_modules("vosflow.pipeline.stages.adaptation")
+    assert {"vosflow.wang.losses", "vosflow.data.images", "vosflow.models.runtime"} <= modules
+    assert not {"vosflow.models.crf", "vosflow.settings", "vosflow.data.masks"} & modules
+
+
+@given(lengths=st.lists(st.integers(1, 99), min_size=1, max_size=12), count=st.integers(1, 5))
+def test_shards_hold_every_sequence_once_and_are_balanced(lengths, count):
+    sequences = [VideoSequence(str(i), (None,) * n, (), False) for i, n in enumerate(lengths)]
+    shards = deal(sequences, count)
+    assert sorted(int(s.name) for shard in shards for s in shard) == list(range(len(lengths)))
+    loads = [sum(len(s.frames) for s in shard) for shard in shards]
+    assert max(loads) - min(loads) <= max(lengths)
