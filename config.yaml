@@ -43,6 +43,7 @@ flow:
 
 motion:
   size: 214  # Long side of the saliency map
+  span: 3  # Frames over which the flow is averaged
   noise: 0.3  # Motion below this many pixels a frame is never salient.
 
 proposals:
@@ -105,6 +106,7 @@ adaptation:
   first_frame_weight: 0.95  # alpha of Eq. 6
   # These are OnAVOS's, to which the paper defers.
   negative_distance: 220  # d of Eq. 3
+  drop_negatives: true  # The negatives of Eq. 3 are also cleared from the frame's prediction.
   erosion: 15  # Side of the square in Eq. 4
   one_shot_steps: 50
   steps: 15  # Per frame

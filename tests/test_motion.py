@@ -3,7 +3,7 @@ import pytest
 from shapes import SHAPE, rectangle
 
 from vosflow.metrics.region import region_similarity
-from vosflow.motion import motion_mask, prominence
+from vosflow.motion import motion_masks, prominence
 
 Y, X = np.mgrid[-1:1:480j, -1:1:854j].astype(np.float32)
 CAMERAS = {
@@ -12,6 +12,10 @@ CAMERAS = {
     "zoom": np.dstack([9 * X, 5 * Y]),
     "ground plane": np.dstack([6 + 5 * Y + 3 * Y * Y, X * Y]),
 }
+
+
+def motion_mask(flow, shape, settings):
+    return next(motion_masks([flow], shape, settings))
 
 
 def test_prominence_is_the_height_above_the_best_way_out():
@@ -38,3 +42,13 @@ def test_a_followed_object_is_salient_though_its_flow_is_zero(defaults):
     flow, followed = CAMERAS["pan"].copy(), rectangle(250, 100, 600, 400)
     flow[followed] = 0
     assert region_similarity(motion_mask(flow, SHAPE, defaults.motion), followed) > 0.9
+
+
+def test_a_slow_swimmer_stands_out_from_faster_ripples(defaults):
+    swimmer, ripples = rectangle(100, 150, 300, 300), rectangle(450, 100, 750, 400)
+    flows = [CAMERAS["pan"].copy() for _ in range(4)]
+    for time, flow in enumerate(flows):
+        flow[swimmer] += (1, 0)
+        flow[ripples] += 9 * np.cos(2 * np.pi * time / 3)
+    for mask in motion_masks(flows, SHAPE, defaults.motion):
+        assert region_similarity(mask, swimmer) > 0.9

@@ -1,5 +1,8 @@
 """The motion mask M: where the flow stands out once the camera's own motion is removed."""
 
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
+
 import cv2
 import numpy as np
 from numpy.typing import NDArray
@@ -49,23 +52,35 @@ def prominence(field: NDArray[np.float32]) -> NDArray[np.float32]:
     return field - reconstruction(seed, field)
 
 
-def saliency(flow: Flow, settings: MotionSettings) -> Heatmap:
-    """Score what moves unlike the camera and unlike its surroundings.
+def residual_flow(flow: Flow, size: int) -> Flow:
+    """The flow less the camera's, on a smaller grid, in pixels of an 854×480 frame."""
+    small = resize(flow, fit(flow.shape, size, multiple=FIT_STRIDE)) / pixel_scale(flow.shape)
+    return (small - camera_flow(small)).astype(np.float32)
+
+
+def saliency(residual: Flow, noise: float) -> Heatmap:
+    """Score what moves unlike its surroundings.
 
     Parallax that the camera model misses runs out to the border, and so is not prominent.
     """
-    shape = fit(flow.shape, settings.size, multiple=FIT_STRIDE)
-    # In pixels of an 854×480 frame, whatever the size of the flow.
-    small = resize(flow, shape) / pixel_scale(flow.shape)
-    residual = np.moveaxis(small - camera_flow(small), -1, 0)
-    speed = np.hypot(*(prominence(axis) + prominence(-axis) for axis in residual))
-    speed[speed < settings.noise] = 0
-    peak = max(np.quantile(speed, PEAK_QUANTILE), settings.noise)
+    speed = np.hypot(*(prominence(a) + prominence(-a) for a in np.moveaxis(residual, -1, 0)))
+    speed[speed < noise] = 0
+    peak = max(np.quantile(speed, PEAK_QUANTILE), noise)
     # The root keeps a slow body with its fast limbs.
     return np.sqrt(speed / peak).clip(max=1).astype(np.float32)
 
 
-def motion_mask(flow: Flow, shape: Shape, settings: MotionSettings) -> Mask:
-    """Threshold the saliency by Otsu's method, at the size of the frame."""
-    levels = (255 * resize(saliency(flow, settings), shape)).astype(np.uint8)
-    return cv2.threshold(levels, 0, 1, cv2.THRESH_OTSU)[1] > 0
+def motion_masks(flows: Sequence[Flow], shape: Shape, settings: MotionSettings) -> Iterator[Mask]:
+    """Yield M for each frame: its saliency above Otsu's threshold, at the frame's size."""
+    span = min(settings.span, len(flows))
+
+    @lru_cache(maxsize=span)
+    def residual(index: int) -> Flow:
+        return residual_flow(flows[index].astype(np.float32), settings.size)
+
+    for index in range(len(flows)):
+        # Over a few frames, ripples and flow errors cancel out and a steady drift does not.
+        first = min(max(index - span // 2, 0), len(flows) - span)
+        steady = np.mean([residual(first + step) for step in range(span)], axis=0)
+        levels = (255 * resize(saliency(steady, settings.noise), shape)).astype(np.uint8)
+        yield cv2.threshold(levels, 0, 1, cv2.THRESH_OTSU)[1] > 0

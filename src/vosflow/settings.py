@@ -61,6 +61,7 @@ class FlowSettings(Section):
 
 class MotionSettings(Section):
     size: InputSize
+    span: Size
     noise: Positive
 
 
@@ -140,6 +141,7 @@ class AdaptationSettings(Section):
     hard_negative_weight: Share
     first_frame_weight: Share
     negative_distance: NonNegative
+    drop_negatives: bool
     erosion: Positive
     one_shot_steps: Count
     steps: Size

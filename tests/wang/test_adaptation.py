@@ -29,7 +29,9 @@ def decoder(defaults, encoder, runtime):
 
 @pytest.fixture
 def segment(encoder, decoder):
-    def run(frames=FRAMES, motion=TRUTH, hard=NOTHING, start=0, truth=None, scope="head", **changes):
+    def run(
+        frames=FRAMES, motion=TRUTH, hard=NOTHING, start=0, truth=None, scope="head", **changes
+    ):
         settings = load_settings({"adaptation": QUICK | changes}).adaptation
         method = OnlineAdaptation(encoder, decoder, scope, settings)
         truth = TRUTH[start] if truth is None else truth

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 import torch
-from safetensors.torch import load_file, save_file
+from safetensors.torch import load_file, save
 from torch import Tensor, nn
 from torch.nn.functional import interpolate
 
@@ -68,7 +68,8 @@ class Decoder(nn.Module):
 def save_weights(path: Path, weights: dict[str, Tensor], card: WeightsCard) -> None:
     with atomic(path) as draft:
         tensors = {name: tensor.contiguous() for name, tensor in weights.items()}
-        save_file(tensors, draft, {CARD: card.model_dump_json()})
+        # safetensors' own save_file makes a file that only its owner can read.
+        draft.write_bytes(save(tensors, {CARD: card.model_dump_json()}))
 
 
 def load_weights(decoder: Decoder, path: Path) -> Decoder:

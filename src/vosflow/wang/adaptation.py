@@ -46,11 +46,13 @@ class OnlineAdaptation:
             previous = truth
             for index in indices:
                 views = look_at(frames[index], previous, settings.views)
-                examples = settings.online and select_examples(
-                    previous, motion[index], hard_negatives[index], settings
-                )
-                if examples:
+                examples = select_examples(previous, motion[index], hard_negatives[index], settings)
+                if settings.online and examples:
                     learner.adapt(views, examples)
-                probability = (network if examples else one_shot).predict(views)
+                    probability = network.predict(views)
+                    if settings.drop_negatives:
+                        probability[examples.negatives] = 0
+                else:
+                    probability = one_shot.predict(views)
                 previous = probability > 0.5
                 yield index, probability

@@ -1,10 +1,8 @@
 """Writes `mask`: the motion mask M."""
 
-import numpy as np
-
 from vosflow.data.images import Frames
 from vosflow.data.sequence import VideoSequence
-from vosflow.motion import motion_mask
+from vosflow.motion import motion_masks
 from vosflow.pipeline.task import Entries, Inputs, Task, Worker
 from vosflow.settings import MotionSettings
 
@@ -13,8 +11,7 @@ def prepare(task: Task) -> Worker:
     settings = MotionSettings(**task.settings["motion"])
 
     def work(sequence: VideoSequence, inputs: Inputs) -> Entries:
-        shape = Frames(sequence.frames).shape
-        for index, flow in enumerate(inputs["flow"].series("flow")):
-            yield index, {"mask": motion_mask(flow.astype(np.float32), shape, settings)}
+        masks = motion_masks(inputs["flow"].series("flow"), Frames(sequence.frames).shape, settings)
+        return enumerate({"mask": mask} for mask in masks)
 
     return work
