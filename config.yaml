@@ -106,7 +106,7 @@ adaptation:
   first_frame_weight: 0.95  # alpha of Eq. 6
   # These are OnAVOS's, to which the paper defers.
   negative_distance: 220  # d of Eq. 3
-  drop_negatives: true  # The negatives of Eq. 3 are also cleared from the frame's prediction.
+  drop_negatives: true  # Negatives of both kinds are also cleared from the frame's prediction.
   erosion: 15  # Side of the square in Eq. 4
   one_shot_steps: 50
   steps: 15  # Per frame
@@ -114,16 +114,16 @@ adaptation:
   hardest: 0.25  # The share of pixels that the loss keeps
   rates:
     network: {one_shot: 3.0e-6, online: 1.0e-5}  # OnAVOS's
-    head: {one_shot: 3.0e-3, online: 1.0e-3}
+    head: {one_shot: 3.0e-3, online: 3.0e-3}
   views:  # The network sees each frame whole, and again in a close-up on the previous mask.
     whole_patches: 450
     close_up_patches: 900  # At most. 0 turns the close-up off.
     smallest_patch: 8  # Limits the zoom.
     margin: 30  # The close-up is the mask's box, plus this, plus a share of the box's size.
     relative_margin: 0.15
-  head_width: 32
+  head_width: 128  # Much narrower, and the head cannot learn to part an object from its look-alike.
   augmented: 4  # Augmented copies of the first frame that are encoded for the head
-  pixels: 2048  # Sampled from each view for a step of the head
+  pixels: 1024  # Sampled from each view for a step of the head
   seed: 0
 
 crf:

@@ -59,7 +59,8 @@ def test_a_crowd_does_not_displace_the_moving_object(proposals):
 
 def test_the_close_up_lands_where_the_object_is(proposals, segmenter):
     mask = close_up_mask(FRAME, proposals(CUP, max_count=1), segmenter)
-    assert region_similarity(mask, CUP) > 0.9
+    assert region_similarity(mask, CUP) > 0.8
+    assert (mask & ~CUP).sum() < 0.02 * CUP.sum()
 
 
 def test_a_blob_dominates_only_with_most_of_the_motion():

@@ -6,6 +6,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 import torch
+from shapes import instances
 
 from vosflow.data import demo
 from vosflow.geometry import share_inside
@@ -13,6 +14,7 @@ from vosflow.metrics.region import region_similarity
 from vosflow.models.appearance import Decoder, load_weights
 from vosflow.settings import load_settings
 from vosflow.wang.adaptation import OnlineAdaptation
+from vosflow.wang.hard_negatives import sequence_hard_negatives
 from vosflow.wang.network import AdaptiveNetwork, look_at
 from vosflow.weights import APPEARANCE, REFERENCE
 
@@ -84,3 +86,27 @@ def test_sampled_pixels_get_the_logits_of_the_dense_prediction(defaults, encoder
     sampled = network.logits_at(close_up, rows, columns).sigmoid().detach().cpu()
     dense = network.predict(views)[close_up.region][rows, columns]
     assert sampled.numpy() == pytest.approx(dense, abs=1e-3)
+
+
+# The twin is the cup pixel for pixel, so learning alone cannot drop one and keep all of the other.
+@pytest.mark.parametrize(("drop_negatives", "cup_share"), [(True, 0.9), (False, 0.3)])
+def test_hard_negatives_suppress_a_look_alike_that_is_otherwise_kept(
+    defaults, segment, drop_negatives, cup_share
+):
+    # The twin starts hidden behind the cup, so the first frame teaches nothing against it.
+    scene = demo.Scene("", demo.CUP, demo.GRASS, 80, (150, 70), (150, 70), (9, 0), (4, 0), 13)
+    frames, truth = zip(*demo.render(scene), strict=True)
+    parked = demo.render(replace(scene, velocity=(0, 0)))
+    twin = [whole & ~mask for (_, whole), mask in zip(parked, truth, strict=True)]
+    proposals = [instances(*pair) for pair in zip(truth, twin, strict=True)]
+    hard = list(sequence_hard_negatives(frames, proposals, truth, defaults.hard_negatives))
+
+    def kept(hard_negatives):
+        switches = {"hard_negatives": hard_negatives, "drop_negatives": drop_negatives}
+        last = segment(frames, truth, hard, truth=truth[0], **switches)[len(frames) - 1] > 0.5
+        return share_inside(np.array([truth[-1], twin[-1]]), last)
+
+    (cup_without, twin_without), (cup_with, twin_with) = kept(False), kept(True)
+    assert min(cup_without, twin_without) > 0.9
+    assert cup_with > cup_share
+    assert twin_with < cup_with / 3

@@ -52,3 +52,9 @@ def test_no_pixel_is_labelled_both_ways(defaults, previous, motion, hard):
     else:
         assert not (examples.positives & (examples.negatives | examples.hard_negatives)).any()
         assert not (examples.positives & ~(previous & motion)).any()
+
+
+def test_a_hard_negative_that_touches_the_positives_is_not_certain(defaults):
+    apart = rectangle(220, 100, 260, 140)
+    examples = select_examples(PREVIOUS, LEFT_HALF, DISTRACTOR | apart, defaults.adaptation)
+    assert np.array_equal(examples.certain_background(), examples.negatives | apart)

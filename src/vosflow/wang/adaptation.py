@@ -51,7 +51,7 @@ class OnlineAdaptation:
                     learner.adapt(views, examples)
                     probability = network.predict(views)
                     if settings.drop_negatives:
-                        probability[examples.negatives] = 0
+                        probability[examples.certain_background()] = 0
                 else:
                     probability = one_shot.predict(views)
                 previous = probability > 0.5

@@ -18,6 +18,15 @@ class Examples:
     negatives: Mask
     hard_negatives: Mask
 
+    def certain_background(self) -> Mask:
+        """The negatives of both kinds, but for any hard one that has positives against it.
+
+        That one may be the object itself, at a moment when only its head or a leg moves.
+        """
+        _, parts = cv2.connectedComponents((self.hard_negatives | self.positives).view(np.uint8))
+        is_doubtful = np.isin(parts, np.unique(parts[self.positives]))
+        return self.negatives | (self.hard_negatives & ~is_doubtful)
+
 
 def negatives(positives: Mask, distance: float) -> Mask:
     """Eq. 3: the pixels further than a distance from every positive."""
