@@ -8,7 +8,8 @@ rule training:
         pipeline.log("training"),
     threads: workflow.cores
     resources:
-        mem_mb=5000,
+        # The encoded views stay in memory, at a little over 2 MB each.
+        mem_mb=lambda wildcards: 3000 + 3 * pipeline.training_views(wildcards.key),
         runtime=240,
     shell:
         pipeline.command

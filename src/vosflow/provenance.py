@@ -3,6 +3,7 @@
 import ast
 import json
 import platform
+import shutil
 import subprocess
 from functools import cache
 from importlib.metadata import distribution
@@ -29,7 +30,7 @@ PLUMBING = {
 def commit() -> str:
     """The commit of a checkout or of a git install, and otherwise the package's version."""
     checkout = PACKAGE.parents[1]
-    if PACKAGE.parent.name == "src" and (checkout / ".git").exists():
+    if PACKAGE.parent.name == "src" and (checkout / ".git").exists() and shutil.which("git"):
         describe = ["git", "describe", "--always", "--dirty", "--abbrev=40", "--exclude=*"]
         answer = subprocess.run(describe, cwd=checkout, capture_output=True, text=True)
         if answer.returncode == 0:

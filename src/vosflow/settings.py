@@ -11,6 +11,7 @@ from pydantic import NonNegativeInt as Count
 from pydantic import PositiveFloat as Positive
 from pydantic import PositiveInt as Size
 
+from vosflow.data.datasets import Dataset
 from vosflow.validation import Section, merge, read_yaml, validate
 
 DEFAULTS = Path(__file__).with_name("config.yaml")
@@ -43,7 +44,6 @@ Names = Annotated[tuple[Name, ...], BeforeValidator(_as_list), Field(min_length=
 Folder = Annotated[Path, BeforeValidator(_number_as_text), AfterValidator(Path.expanduser)]
 InputSize = Annotated[int, Field(ge=64, le=4096)]
 SamSize = Annotated[InputSize, Field(multiple_of=32)]
-Dataset = Literal["demo", "davis2016"]
 Split = Literal["train", "dev", "val"]
 BudgetName = Literal["smoke", "cpu", "paper"]
 Scope = Literal["head", "network"]

@@ -1,5 +1,6 @@
 import numpy as np
 import pytest
+import torch
 from shapes import rectangle
 from transformers import DetrForObjectDetection
 
@@ -11,6 +12,7 @@ from vosflow.models.detector import Detector
 from vosflow.models.hub import fetch
 from vosflow.models.pretrained import load_pretrained
 from vosflow.models.proposals import dominant_blob, propose
+from vosflow.models.runtime import Runtime
 from vosflow.models.sam import BoxSegmenter
 from vosflow.models.semantic import close_up_mask
 
@@ -72,3 +74,18 @@ def test_a_blob_dominates_only_with_most_of_the_motion():
 def test_another_kind_of_model_is_refused_and_not_filled_with_random_weights(defaults):
     with pytest.raises(VosflowError, match="DetrForObjectDetection"):
         load_pretrained(DetrForObjectDetection, fetch(defaults.appearance.encoder).folder)
+
+
+def test_bfloat16_gives_the_proposals_of_float32(defaults):
+    changes = {"detector_size": 432, "segmenter_size": 256, "max_count": 1}
+    settings = defaults.proposals.model_copy(update=changes)
+
+    def cup(dtype):
+        runtime = Runtime(torch.device("cpu"), dtype)
+        detector = Detector(fetch(settings.detector).folder, settings.detector_size, runtime)
+        segmenter = BoxSegmenter(fetch(settings.segmenter).folder, settings.segmenter_size, runtime)
+        return propose(FRAME, CUP, detector, segmenter, settings)
+
+    coarse, exact = cup(torch.bfloat16), cup(torch.float32)
+    assert coarse.boxes == pytest.approx(exact.boxes, abs=2)
+    assert region_similarity(coarse.union(), exact.union()) > 0.97

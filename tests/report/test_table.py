@@ -41,7 +41,6 @@ def test_the_csv_holds_fractions_then_provenance(table, written):
         "split": "val",
         "synthetic": False,
         "sequences": 2,
-        "seconds_per_frame": 1.5,
         "commit": "c0ffee",
         "digest": "d1",
         "published_J_mean": 0.816,

@@ -110,3 +110,13 @@ def test_hard_negatives_suppress_a_look_alike_that_is_otherwise_kept(
     assert min(cup_without, twin_without) > 0.9
     assert cup_with > cup_share
     assert twin_with < cup_with / 3
+
+
+@pytest.mark.parametrize("scope", ["head", "network"])
+def test_adaptation_runs_in_bfloat16(segment, encoder, monkeypatch, scope):
+    monkeypatch.setattr(encoder, "runtime", replace(encoder.runtime, dtype=torch.bfloat16))
+    tiny = {"one_shot_steps": 1, "steps": 1, "current_steps": 1}
+    views = {"whole_patches": 12, "close_up_patches": 0}
+    probability = segment(FRAMES[:2], scope=scope, views=views, **tiny)[1]
+    assert probability.dtype == np.float32
+    assert probability.min() < probability.max() <= 1

@@ -40,3 +40,9 @@ def test_semantic_masks_replace_only_instances_that_are_alone_in_their_class():
 
     mask = with_semantic_masks(chosen, proposals, semantic_mask)
     assert np.array_equal(mask, finer | MOSTLY | unknown)
+
+
+def test_an_empty_semantic_mask_leaves_the_instance_mask():
+    chosen = instances(INSIDE)
+    mask = with_semantic_masks(chosen, chosen, lambda asked: np.zeros_like(INSIDE))
+    assert np.array_equal(mask, INSIDE)

@@ -59,6 +59,11 @@ def test_a_bad_file(project, file, damage, expected):
     assert expected in message
 
 
+def test_real_data_is_not_run_under_the_demo_set_s_name(project):
+    (project.davis / "SYNTHETIC.txt").unlink()
+    assert "Add dataset=davis2016" in refusal(project)
+
+
 def test_a_results_folder_that_is_in_use(project):
     with FileLock(project.root / "results/.lock"):
         assert "Another run is using results" in refusal(project)

@@ -50,6 +50,9 @@ def test_a_local_copy_of_the_encoder_keeps_the_reference_weights(defaults, tmp_p
     settings = load_settings({"appearance": {"stem": str(copy)}})
     assert appearance_weights(settings) == appearance_weights(defaults)
 
+    (copy / "model.safetensors").write_bytes(b"another model")
+    assert isinstance(appearance_weights(settings), Artifact)
+
 
 def test_the_reference_weights_say_what_made_them(defaults):
     card = read_card(REFERENCE / APPEARANCE)

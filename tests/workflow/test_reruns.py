@@ -30,6 +30,10 @@ def test_a_second_run_does_nothing(project):
     assert project.archives() == before
 
 
+def test_a_setting_that_no_stage_reads_changes_nothing(project):
+    assert not project.run("-n", training="{seed: 5}").rules
+
+
 def test_a_changed_setting_reruns_from_its_stage_and_switching_back_restores_the_table(project):
     first, first_masks, before = project.table(), project.masks(), project.archives()
     assert project.run(crf="{enabled: false}").rules == FROM_CRF

@@ -13,6 +13,11 @@ def test_without_data_the_demo_set_is_generated(fresh):
     assert fresh.run(*UNTIL_FLOW).rules == {"dataset", "flow"}
     assert fresh.written_since({}) == {("flow", "astronaut-sky"), ("flow", "cup-grass")}
 
+    before = fresh.archives()
+    (fresh.results / "data/DAVIS/JPEGImages/480p/cup-grass/00003.jpg").unlink()
+    assert "dataset" in fresh.run(*UNTIL_FLOW).rules
+    assert fresh.archives() == before
+
 
 def test_without_data_davis_is_downloaded_and_a_broken_download_is_not_kept(fresh, tmp_path):
     archive = tmp_path / "DAVIS-data.zip"

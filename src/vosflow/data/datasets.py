@@ -2,13 +2,16 @@
 
 from collections.abc import Collection, Sequence
 from pathlib import Path
+from typing import Literal, get_args
 
 from vosflow.data import davis
 from vosflow.data.sequence import VideoSequence
 from vosflow.errors import VosflowError
 
-DATASETS = ("davis2016", "demo")
+Dataset = Literal["davis2016", "demo"]
 """Both are in the layout of DAVIS 2016."""
+
+DATASETS = get_args(Dataset)
 
 SPLITS: dict[str, davis.Split] = {"train": "train", "dev": "train", "val": "val"}
 """The official list from which each split comes."""

@@ -21,6 +21,7 @@ OFFICIAL_VAL_FRAMES = 1376
 LISTS_2016 = "ImageSets/480p"
 LISTS_2017 = "ImageSets/2016"
 SEQUENCE_INFO = "Annotations/db_info.yml"
+SYNTHETIC_LABEL = "SYNTHETIC.txt"
 LISTED_FRAME = re.compile(r"/?(JPEGImages/.+?)\s+/?(Annotations/.+)")
 NUMBERED = "[0-9]" * 5
 
@@ -49,6 +50,10 @@ def read_split(data: Path, split: Split) -> list[VideoSequence]:
 def uses_2017_masks(data: Path) -> bool:
     """Whether the 2017 archive is here. Unzipped over that of 2016, it replaces the masks."""
     return (_root(data) / LISTS_2017).is_dir()
+
+
+def is_synthetic(data: Path) -> bool:
+    return (_root(data) / SYNTHETIC_LABEL).is_file()
 
 
 def is_complete(sequences: Sequence[VideoSequence], split: Split) -> bool:

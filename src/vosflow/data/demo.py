@@ -20,6 +20,7 @@ from PIL import Image, ImageDraw, ImageOps
 from skimage import data, measure
 
 from vosflow.arrays import Frame, Mask
+from vosflow.data.davis import SYNTHETIC_LABEL
 from vosflow.files import atomic
 
 Point = tuple[int, int]
@@ -160,6 +161,7 @@ def generate(folder: Path, splits: Mapping[str, Sequence[Scene]] = SPLITS) -> No
             for scene in scenes
         ]
         (root / "Annotations/db_info.yml").write_text(yaml.safe_dump({"sequences": sequences}))
+        (root / SYNTHETIC_LABEL).write_text("This is vosflow's synthetic demo set, not DAVIS.\n")
 
 
 def _write_scene(scene: Scene, root: Path) -> list[str]:

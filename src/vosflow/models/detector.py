@@ -30,10 +30,12 @@ class Detector:
         height, width = frame.shape[:2]
         batch = to_batch(resize(frame, fit(frame.shape, self.size)), self.runtime.device)
         with self.runtime.autocast():
-            output = self.model(pixel_values=batch)
+            queries = self.model.model(pixel_values=batch).last_hidden_state[0].float()
+        # The heads run in float32: bfloat16 would round a box's edges by several pixels.
+        probabilities = self.model.class_labels_classifier(queries).softmax(-1).cpu()
+        boxes = box_convert(self.model.bbox_predictor(queries).sigmoid().cpu(), "cxcywh", "xyxy")
         # The last class means "no object".
-        scores, classes = output.logits[0].float().cpu().softmax(-1)[:, :-1].max(-1)
-        boxes = box_convert(output.pred_boxes[0].float().cpu(), "cxcywh", "xyxy")
+        scores, classes = probabilities[:, :-1].max(-1)
         boxes = clip_boxes_to_image(boxes * torch.tensor([width, height] * 2), (height, width))
         kept = nms(boxes, scores, DUPLICATE_IOU)
         kept = kept[scores[kept] >= min_score]

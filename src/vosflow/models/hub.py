@@ -30,10 +30,10 @@ def is_whole(folder: Path) -> bool:
     return (folder / "config.json").is_file() and any(folder.glob("*.safetensors"))
 
 
-def fetch(name: str) -> Checkpoint:
+def fetch(name: str, revision: str | None = None) -> Checkpoint:
     """Use a local folder as it is, and download a hub id into Hugging Face's cache."""
     local = local_folder(name)
-    folder = local or _download(name)
+    folder = local or _download(name, revision)
     if not is_whole(folder):
         raise VosflowError(
             f"The model {name} has no config.json with a .safetensors file beside it. "
@@ -42,13 +42,14 @@ def fetch(name: str) -> Checkpoint:
     return Checkpoint(name=name, folder=folder, revision=checksum(local) if local else folder.name)
 
 
-def _download(name: str) -> Path:
+def _download(name: str, revision: str | None) -> Path:
     os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
     from huggingface_hub import snapshot_download
 
     try:
-        return Path(snapshot_download(name, allow_patterns=["*.json", "*.safetensors"]))
-    except (OSError, ValueError) as error:
+        patterns = ["*.json", "*.safetensors"]
+        return Path(snapshot_download(name, revision=revision, allow_patterns=patterns))
+    except Exception as error:  # The hub's client passes on its HTTP library's own errors.
         raise VosflowError(
             f"The model {name} is not a folder, and Hugging Face did not give it "
             f"({type(error).__name__}). Check the name and the network, or name a local folder."

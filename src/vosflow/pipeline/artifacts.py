@@ -62,7 +62,7 @@ def wang(row: MethodSettings) -> Artifact:
         stage="pseudo_truth",
         settings=_only(row, "pseudo_truth"),
         inputs=[motion, proposals],
-        models=[row.pseudo_truth.segmenter],
+        models=[row.pseudo_truth.segmenter] if row.pseudo_truth.source == "semantic" else [],
         reads_annotations=row.pseudo_truth.source == "annotation",
     )
     hard_negatives = Artifact(

@@ -13,6 +13,7 @@ from vosflow.errors import VosflowError
 from vosflow.files import PARTIAL_PREFIX, write_text
 from vosflow.pipeline.graph import Graph
 from vosflow.pipeline.inventory import take_inventory
+from vosflow.pipeline.jobs.training import TrainingJob
 from vosflow.pipeline.plan import make_plan
 
 
@@ -52,11 +53,18 @@ class Pipeline:
         """An input function: the markers of the jobs that come just before one of this rule's."""
         return lambda wildcards: [job.marker for job in self.graph.job(rule, wildcards.key).needs]
 
-    def target(self, name: str) -> list[Path]:
-        return [job.marker for job in self.graph.targets.get(name, ())]
+    def training_views(self, key: str) -> int:
+        job = self.graph.job("training", key)
+        assert isinstance(job, TrainingJob)
+        return job.artifact.settings["views"]
+
+    @property
+    def targets(self) -> dict[str, list[Path]]:
+        return {name: [job.marker for job in jobs] for name, jobs in self.graph.targets.items()}
 
     @property
     def command(self) -> str:
         """The shell line of every rule. Sequence names are not in it, so no shell sees them."""
         start = shlex.join([sys.executable, "-m", "vosflow.pipeline", str(self.space.plan_file)])
-        return f"{start} {{rule}} --key={{wildcards.key:q}} --threads={{threads}} --log={{log:q}}"
+        literal = start.replace("{", "{{").replace("}", "}}")
+        return literal + " {rule} --key={wildcards.key:q} --threads={threads} --log={log:q}"

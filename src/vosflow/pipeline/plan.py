@@ -6,11 +6,11 @@ from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, BeforeValidator, Field
 
+from vosflow.data.datasets import Dataset
 from vosflow.errors import VosflowError
 from vosflow.pipeline import artifacts
 from vosflow.pipeline.artifacts import Artifact
 from vosflow.settings import (
-    Dataset,
     MethodSettings,
     Name,
     RunSettings,

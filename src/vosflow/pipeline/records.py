@@ -1,8 +1,11 @@
 """Gathering a table's scores, and the account of what made them, from its artifacts."""
 
+from typing import Any
+
 from vosflow.data.archive import Receipt
 from vosflow.data.datasets import caveats
 from vosflow.files import digest, file_digest
+from vosflow.pipeline.artifacts import Artifact
 from vosflow.pipeline.plan import Row, Table
 from vosflow.pipeline.workspace import Workspace
 from vosflow.provenance import code_digest
@@ -10,10 +13,18 @@ from vosflow.report.record import RowRecord, TableRecord
 from vosflow.weights import REFERENCE, read_card
 
 
+def used_settings(row: Row) -> dict[str, Any]:
+    """The settings that reached a stage. Others must not make one result look like two."""
+    lineage = row.scores.lineage()
+    trained = [artifact.weights for artifact in lineage if isinstance(artifact.weights, Artifact)]
+    used = row.settings.model_dump(include={"models", "budget", "weights"})
+    return used | {key: value for a in lineage + trained for key, value in a.settings.items()}
+
+
 def row_digest(space: Workspace, row: Row) -> str:
     """The scores' identities stand for everything before them, as each names its inputs'."""
     scores = {s.name: space.archive(row.scores, s).identity for s in space.sequences}
-    return digest([row.settings.model_dump(mode="json"), scores])
+    return digest([used_settings(row), scores])
 
 
 def table_digest(space: Workspace, table: Table) -> str:
@@ -60,7 +71,7 @@ def _row_record(space: Workspace, row: Row) -> RowRecord:
     return RowRecord(
         name=row.name,
         digest=row_digest(space, row),
-        settings=row.settings.model_dump(mode="json"),
+        settings=used_settings(row),
         models=models | {path.stem: file_digest(path) for path in weights},
         commits=list(dict.fromkeys(receipt.commit for receipt in receipts)),
         scores=average(list(sequences.values())),

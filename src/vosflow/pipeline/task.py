@@ -31,6 +31,7 @@ class Task:
     weights: Path | None
     device: str
     threads: int
+    commit: str
 
     @cached_property
     def runtime(self) -> "Runtime":

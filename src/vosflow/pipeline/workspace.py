@@ -5,6 +5,7 @@ from pathlib import Path
 
 from vosflow.data.archive import Archive
 from vosflow.data.datasets import load_sequences
+from vosflow.data.davis import is_synthetic
 from vosflow.data.sequence import VideoSequence
 from vosflow.errors import VosflowError
 from vosflow.files import digest, file_digest
@@ -35,9 +36,12 @@ class Workspace:
         return self.split(self.run.split)
 
     def check_data(self) -> None:
-        """Refuse now what scoring would refuse after all the other work."""
-        for sequence in self.sequences:
-            for annotation in sequence.annotations[1:-1]:
+        """Refuse now what can be seen without opening an image, not after all the other work."""
+        if self.run.dataset == "demo" and not is_synthetic(self.data):
+            raise VosflowError(f"{self.data} is not the demo set. Add dataset=davis2016.")
+        for sequence in self.split(self.run.split):
+            first = 0 if sequence.scores_stability else 1
+            for annotation in sequence.annotations[first:-1]:
                 if not annotation.is_file():
                     raise VosflowError(f"The annotation {annotation} is missing. Restore it.")
 

@@ -42,7 +42,6 @@ def _by_row(table: TableRecord) -> pd.DataFrame:
             **_metrics(row.scores),
             **_source(table),
             "sequences": len(row.sequences),
-            "seconds_per_frame": row.seconds_per_frame,
             "commit": " ".join(row.commits),
             "digest": row.digest,
             **{f"published_{key}": value for key, value in row.published.items()},

@@ -16,7 +16,7 @@ from mlflow.entities import LifecycleStage, Metric, Param, Run, RunTag
 from sqlalchemy import URL
 
 from vosflow.errors import VosflowError
-from vosflow.files import digest
+from vosflow.files import atomic, digest
 from vosflow.report.record import TABLE_SUFFIXES, RowRecord, TableRecord
 
 IDENTITY_TAG = "identity"
@@ -28,6 +28,12 @@ def sqlite_uri(path: Path) -> str:
     # take "file:/..." for a relative path and make its folders in the working directory.
     database = f"file:{quote(str(path.resolve()), safe='')}"
     return URL.create("sqlite", database=database, query={"uri": "true"}).render_as_string()
+
+
+def create_store(path: Path) -> None:
+    """Make an empty store whole or not at all: MLflow cannot finish one that a kill cut short."""
+    with atomic(path) as draft:
+        MlflowClient(sqlite_uri(draft)).search_experiments()
 
 
 def log_table(

@@ -30,6 +30,6 @@ def with_semantic_masks(
     """PGT_MD. A semantic mask cannot part two objects of one class, so those keep their own."""
     counts = np.array([np.count_nonzero(proposals.classes == label) for label in chosen.classes])
     alone = (counts == 1) & (chosen.classes != NO_CLASS)
-    if not alone.any():
-        return chosen.union()
-    return chosen[~alone].union() | semantic_mask(chosen[alone])
+    if alone.any() and (semantic := semantic_mask(chosen[alone])).any():
+        return chosen[~alone].union() | semantic
+    return chosen.union()

@@ -8,7 +8,7 @@ from safetensors import SafetensorError, safe_open
 
 from vosflow.errors import VosflowError
 from vosflow.files import FORMAT_VERSION
-from vosflow.models.hub import checksum, local_folder
+from vosflow.models.hub import fetch, local_folder
 from vosflow.settings import AppearanceSettings
 
 REFERENCE = Path(__file__).resolve().parent
@@ -37,8 +37,11 @@ class WeightsCard(BaseModel):
         trained = self.settings["appearance"]
         for key in ("width", *self.checksums):
             wanted = getattr(settings, key)
-            copy = key in self.checksums and local_folder(wanted)
-            if wanted != trained[key] and not (copy and checksum(copy) == self.checksums[key]):
+            if key in self.checksums and local_folder(wanted):
+                # A folder is known by its contents: its name says nothing of what is in it.
+                if fetch(wanted).revision != self.checksums[key]:
+                    return f"appearance.{key}, {wanted}, is not the model they were trained with"
+            elif wanted != trained[key]:
                 return f"appearance.{key} is {wanted}, but they were trained with {trained[key]}"
         return None
 

@@ -1,5 +1,6 @@
 """The jobs that need a network, or stand in for one: data sets and pretrained models."""
 
+from vosflow.errors import VosflowError
 from vosflow.files import digest, write_json
 from vosflow.models import hub
 from vosflow.pipeline.jobs.job import Job
@@ -17,6 +18,11 @@ class DatasetJob(Job):
     def outdated(self) -> str | None:
         if not (self.space.data / "DAVIS").is_dir():
             return "the data is missing"
+        if self.key == "demo":
+            try:
+                self.space.check_data()
+            except VosflowError:
+                return "some of the demo set is missing"
         return self.unless_stamped("the generator has changed")
 
     def run(self, threads: int) -> None:
@@ -36,18 +42,23 @@ class ModelJob(Job):
         super().__init__(space, "model", digest(model))
         self.model = model
 
+    def recorded(self) -> hub.Checkpoint | None:
+        try:
+            return self.space.checkpoint(self.model)
+        except (FileNotFoundError, ValueError):
+            return None
+
     def outdated(self) -> str | None:
-        if not self.space.checkpoint_path(self.model).is_file():
-            return f"{self.model} has no record"
-        checkpoint = self.space.checkpoint(self.model)
-        if not hub.is_whole(checkpoint.folder):
+        checkpoint = self.recorded()
+        if not checkpoint or not hub.is_whole(checkpoint.folder):
             return f"the files of {self.model} are missing"
         if hub.local_folder(self.model) and hub.fetch(self.model) != checkpoint:
             return f"{self.model} has changed"
         return None
 
     def run(self, threads: int) -> None:
-        # A recorded revision stands, even if the hub has a newer one: results must not drift.
         if self.outdated():
-            checkpoint = hub.fetch(self.model).model_dump(mode="json")
-            write_json(self.space.checkpoint_path(self.model), checkpoint)
+            # A recorded revision stands, even if the hub has a newer one: results must not drift.
+            earlier = self.recorded()
+            checkpoint = hub.fetch(self.model, earlier.revision if earlier else None)
+            write_json(self.space.checkpoint_path(self.model), checkpoint.model_dump(mode="json"))

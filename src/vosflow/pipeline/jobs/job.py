@@ -7,6 +7,7 @@ from pathlib import Path
 from vosflow.pipeline.artifacts import Artifact
 from vosflow.pipeline.task import Task
 from vosflow.pipeline.workspace import Workspace
+from vosflow.provenance import commit
 
 
 class Job(ABC):
@@ -41,4 +42,5 @@ def make_task(space: Workspace, artifact: Artifact, threads: int) -> Task:
         weights=space.weights_path(artifact.weights) if artifact.weights else None,
         device=space.run.device,
         threads=threads,
+        commit=commit(),
     )

@@ -12,9 +12,8 @@ from vosflow.files import write_json
 from vosflow.pipeline.artifacts import Artifact
 from vosflow.pipeline.jobs.job import Job, make_task
 from vosflow.pipeline.task import Entries, Task, Worker
-from vosflow.pipeline.workspace import Workspace
+from vosflow.pipeline.workspace import Fingerprint, Workspace
 from vosflow.progress import progress
-from vosflow.provenance import commit
 
 log = logging.getLogger(__name__)
 
@@ -58,17 +57,24 @@ class ShardJob(Job):
 
         cv2.setNumThreads(threads)
         write_json(self.space.folder(self.artifact) / "settings.json", self.artifact.describe())
+        # Taken first, so that code or a frame that changes while we work is seen by the next run.
+        fingerprints = {s: self.space.fingerprint(self.artifact, [s]) for s in pending}
         task = make_task(self.space, self.artifact, threads)
         worker = import_module(f"vosflow.pipeline.stages.{self.rule}").prepare(task)
         frames = sum(len(sequence.frames) for sequence in pending)
         with progress(self.rule, frames, "frame", position=self.shard, leave=False) as bar:
             for sequence, reason in pending.items():
                 log.info("Computing %s (%s).", sequence.name, reason)
-                self._compute(sequence, worker, task, bar)
+                self._compute(sequence, fingerprints[sequence], worker, task, bar)
 
-    def _compute(self, sequence: VideoSequence, worker: Worker, task: Task, bar: Any) -> None:
-        # Taken first, so that a frame which changes while we work is noticed by the next run.
-        fingerprint = self.space.fingerprint(self.artifact, [sequence])
+    def _compute(
+        self,
+        sequence: VideoSequence,
+        fingerprint: Fingerprint,
+        worker: Worker,
+        task: Task,
+        bar: Any,
+    ) -> None:
         inputs = {a.stage: self.space.archive(a, sequence) for a in self.artifact.inputs}
         started, frames_after = time.perf_counter(), bar.n + len(sequence.frames)
 
@@ -80,7 +86,7 @@ class ShardJob(Job):
         def receipt() -> Receipt:
             seconds = time.perf_counter() - started
             return Receipt(
-                fingerprint=fingerprint, commit=commit(), hardware=task.hardware, seconds=seconds
+                fingerprint=fingerprint, commit=task.commit, hardware=task.hardware, seconds=seconds
             )
 
         write_archive(self.space.archive_path(self.artifact, sequence), entries(), receipt)

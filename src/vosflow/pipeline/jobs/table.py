@@ -33,11 +33,10 @@ class TableJob(Job):
         return self.unless_stamped("another table is published")
 
     def run(self, threads: int) -> None:
-        if not all((self.folder / name).is_file() for name in self.names):
-            from vosflow.report.table import write_table
+        from vosflow.report.table import write_table
 
-            with atomic(self.folder) as draft:
-                write_table(table_record(self.space, self.table), draft)
+        with atomic(self.folder) as draft:
+            write_table(table_record(self.space, self.table), draft)
         for name in self.names:
             with atomic(self.space.tables / name) as draft:
                 shutil.copyfile(self.folder / name, draft)

@@ -29,13 +29,16 @@ class TrackingJob(Job):
         return self.unless_stamped("the store or the table has changed")
 
     def run(self, threads: int) -> None:
-        from vosflow.report.tracking import log_table, sqlite_uri
+        from vosflow.report.tracking import create_store, log_table, sqlite_uri
 
         results, folder = self.space.run.results, self.table.folder
         if self.store_is_missing:
             # All data sets share the store, so their tables are no longer in it either.
-            for marker in results.glob(f"*/{self.marker.parent.relative_to(self.space.root)}/*"):
+            for marker in results.glob(
+                f"*/{self.marker.parent.relative_to(self.space.root)}/*.done"
+            ):
                 marker.unlink()
+            create_store(self.database)
         record = TableRecord.model_validate_json((folder / f"{self.key}.json").read_bytes())
         is_database = not self.users_uri or "sql" in self.users_uri.partition(":")[0]
         artifacts = results / "mlflow-artifacts" if is_database else None

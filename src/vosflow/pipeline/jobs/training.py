@@ -10,7 +10,6 @@ from vosflow.models.hub import checksum
 from vosflow.pipeline.artifacts import Artifact
 from vosflow.pipeline.jobs.job import Job, make_task
 from vosflow.pipeline.workspace import Fingerprint, Workspace
-from vosflow.provenance import commit
 from vosflow.weights import WeightsCard, read_card
 
 LICENCES = {
@@ -68,7 +67,7 @@ class TrainingJob(Job):
             licence=LICENCES[self.space.run.dataset],
             step=best.step,
             dev_j=best.dev_j,
-            commit=commit(),
+            commit=task.commit,
             hardware=task.hardware,
             fingerprint=fingerprint,
         )

@@ -1,6 +1,6 @@
 """Writes `mask` for the one frame that adaptation starts from, or nothing if nothing moves."""
 
-from functools import partial
+from functools import cache, partial
 
 import numpy as np
 
@@ -20,10 +20,13 @@ from vosflow.wang.pseudo_truth import first_moving_instances, with_semantic_mask
 
 def prepare(task: Task) -> Worker:
     settings = PseudoTruthSettings(**task.settings["pseudo_truth"])
-    segmenter = BoxSegmenter(task.models[settings.segmenter], settings.segmenter_size, task.runtime)
+
+    @cache
+    def segmenter() -> BoxSegmenter:
+        return BoxSegmenter(task.models[settings.segmenter], settings.segmenter_size, task.runtime)
 
     def semantic_mask(frame: Frame, instances: Instances) -> Mask:
-        mask = close_up_mask(frame, instances, segmenter)
+        mask = close_up_mask(frame, instances, segmenter())
         return refine(frame, mask.astype(np.float32), settings.crf)
 
     def work(sequence: VideoSequence, inputs: Inputs) -> Entries:
