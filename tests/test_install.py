@@ -1,6 +1,7 @@
 """An installed vosflow works far from the checkout. Only its dependencies come from this venv."""
 
 import json
+import shutil
 import subprocess
 import sys
 import sysconfig
@@ -23,8 +24,8 @@ def wheel(folder):
 
 
 def git_address(folder):
-    if not (CHECKOUT / ".git").exists():
-        pytest.skip("needs a git checkout")
+    if not (CHECKOUT / ".git").exists() or not shutil.which("git"):
+        pytest.skip("needs git, and a checkout")
     return f"git+{CHECKOUT.as_uri()}", call("git", "rev-parse", "HEAD", cwd=CHECKOUT).strip()
 
 
