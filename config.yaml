@@ -27,16 +27,36 @@ dev_sequences:
 
 # ---- The method. A table's row may override anything from here on. ----
 
+method: choo  # choo, wang or chain
 models: portable  # DIS flow, DETR, SAM 2 and a frozen encoder: one environment, CPU or GPU
-weights: reference  # reference (shipped), train, or a folder that holds appearance.safetensors
+# reference (shipped), train, or a folder of trained weights. A mapping chooses for single parts,
+# which are appearance, streams and objectness: {streams: train}.
+weights: reference
 budget: cpu  # One of the budgets below
 
 budgets:
-  # views: augmented crops encoded for training. steps: training steps.
+  # views, steps: the augmented crops and the steps that train the appearance network.
+  # streams: the phases that train Choo's two streams, each starting from the one before. A step
+  #   takes `batch` chunks of `chunk` frames, with a long side of `size`.
   # adapts: what online adaptation changes, a small head or the whole network.
-  smoke: {views: 8, steps: 10, adapts: head}
-  cpu: {views: 800, steps: 2500, adapts: head}
-  paper: {views: 4000, steps: 20000, adapts: network}
+  smoke:
+    views: 8
+    steps: 10
+    objectness_steps: 20
+    streams: [{size: 64, chunk: 2, batch: 1, steps: 10, rate: 1.0e-3}]
+    adapts: head
+  cpu:
+    views: 800
+    steps: 2500
+    objectness_steps: 1000
+    streams: [{size: 192, chunk: 4, batch: 2, steps: 3000, rate: 1.0e-3}]
+    adapts: head
+  paper:
+    views: 4000
+    steps: 20000
+    objectness_steps: 1000
+    streams: [{size: 376, chunk: 20, batch: 1, steps: 20000, rate: 1.0e-4}]
+    adapts: network
 
 flow:
   size: 427  # Long side of the flow field
@@ -69,6 +89,69 @@ training:
   zoom: [0.5, 2.0]  # Spans the whole frames and the close-ups that adaptation looks at.
   patches: 625  # What the encoder spends on a crop
   validations: 10  # How often a checkpoint is saved and scored on the dev split. The best is kept.
+
+streams:
+  motion: true
+  appearance: true
+  fusion: full  # full: at the network's full resolution. encoder: at the two bottlenecks.
+  chunk: 20  # T of Algorithm 1, when segmenting
+  patches: 450  # What the encoder spends on a frame
+  remove_camera: true  # Subtracts the camera's motion from the flow before it is normalised.
+  motion_stream:
+    widths: [16, 64, 128]  # From the outermost level to the innermost
+    output_width: 16
+    kernel: 7
+    grus: 5  # 0, 1, 3 or 5. The other levels, from the outside in, are convolutions.
+    convolution: 2d  # 2d, or 3d: over three frames as well
+    direction: cascaded  # forward, independent (Bi-GRU) or cascaded (Cas-Bi-GRU)
+    stateful: true  # States pass on to the next chunk, and to the cascade's backward network.
+
+stream_training:
+  seed: 0
+  decoder_rate: 0.03  # As a share of the phase's rate, since the decoder starts out trained
+  clip_norm: 5
+  soft_j: 1  # Weight of one minus a soft J, beside the cross-entropy
+  lead_in: 4  # A chunk's starting state comes from up to this many frames before it.
+  zoom: [0.8, 1.5]  # The paper's 800x448 crops are [1.07, 1.07].
+  degrees: 15
+  pasting: 0.6  # The share of chunks that gain an object from another sequence
+  pasted_moving: 0.35  # The share of those objects that move. The others are distractors.
+  pasted_zoom: [0.5, 1.1]
+  feature_dropout: 0.7  # A chunk loses up to this share of the encoder's channels.
+  validations: 10
+
+objectness:
+  trained: true  # A head trained on DAVIS. With false, the detector's own scores.
+  patches: 450  # What the encoder spends on a frame
+  width: 32
+  unions:  # Touching proposals are also offered as one instance: a rider and a bicycle.
+    enabled: true
+    gap: 5  # Masks this close count as touching.
+    max_parts: 3
+    max_count: 30  # Of each number of parts
+
+objectness_training:
+  seed: 0
+  stride: 3  # Uses every nth frame.
+  batch: 16  # Frames
+  rate: 1.0e-3
+  weight_decay: 1
+  thresholds: [0.5, 0.9]  # The label rises from 0 to 1 between these IoUs with the annotation.
+  validations: 10
+
+instances:
+  # boost: Eq. 7. best: the instance with the best Eq. 6, alone. only: the instance with the best
+  # objectness, without the streams. none: the streams alone.
+  use: boost
+  min_iou: 0  # An instance must exceed this in Eq. 5. If none does, the pixel map stands.
+  kalman:
+    enabled: true
+    min_iou: 0.3  # Between a candidate's box and the predicted one
+    patience: 3  # The track restarts after this many frames without a candidate.
+    # SORT's R, Q and P0, for centre, area and aspect ratio, then the velocities of the first three.
+    measurement_noise: [1, 1, 10, 10]
+    process_noise: [1, 1, 1, 1, 0.01, 0.01, 1.0e-4]
+    initial_error: [10, 10, 10, 10, 1.0e+4, 1.0e+4, 1.0e+4]
 
 pseudo_truth:
   # instance: the paper's PGT_M. semantic: its PGT_MD. eroded, dilated: PGT_M made worse.

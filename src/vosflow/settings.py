@@ -3,7 +3,7 @@
 import re
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Annotated, Any, Literal, Self
+from typing import Annotated, Any, Literal, Self, get_args
 
 from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 from pydantic import NonNegativeFloat as NonNegative
@@ -38,6 +38,19 @@ def _as_list(value: object) -> object:
     return [value] if isinstance(value, str) else value
 
 
+def _odd(size: int) -> int:
+    if size % 2 == 0:
+        raise ValueError("must be odd, so that the kernel has a centre")
+    return size
+
+
+def _rising(pair: tuple[float, float]) -> tuple[float, float]:
+    if pair[0] >= pair[1]:
+        raise ValueError("the first value must be below the second")
+    return pair
+
+
+Even = Annotated[Size, Field(multiple_of=2)]
 Share = Annotated[float, Field(ge=0, le=1)]
 Name = Annotated[str, AfterValidator(_plain_name)]
 Names = Annotated[tuple[Name, ...], BeforeValidator(_as_list), Field(min_length=1)]
@@ -47,11 +60,30 @@ SamSize = Annotated[InputSize, Field(multiple_of=32)]
 Split = Literal["train", "dev", "val"]
 BudgetName = Literal["smoke", "cpu", "paper"]
 Scope = Literal["head", "network"]
+Part = Literal["appearance", "streams", "objectness"]
+"""What we train."""
+
+
+def _by_part(choice: object) -> object:
+    """One word holds for every part. A mapping leaves the parts that it omits at `reference`."""
+    if isinstance(choice, Mapping):
+        return dict.fromkeys(get_args(Part), "reference") | dict(choice)
+    return dict.fromkeys(get_args(Part), choice)
+
+
+class Phase(Section):
+    size: InputSize
+    chunk: Size
+    batch: Size
+    steps: Size
+    rate: Positive
 
 
 class Budget(Section):
     views: Size
     steps: Size
+    objectness_steps: Size
+    streams: Annotated[tuple[Phase, ...], Field(min_length=1)]
     adapts: Scope
 
 
@@ -90,6 +122,86 @@ class TrainingSettings(Section):
     zoom: tuple[Positive, Positive]
     patches: Size
     validations: Size
+
+
+class MotionStreamSettings(Section):
+    widths: tuple[Even, Even, Even]
+    output_width: Size
+    kernel: Annotated[Size, AfterValidator(_odd)]
+    grus: Annotated[Literal[0, 1, 3, 5], BeforeValidator(int)]
+    convolution: Literal["2d", "3d"]
+    direction: Literal["forward", "independent", "cascaded"]
+    stateful: bool
+
+
+class StreamSettings(Section):
+    motion: bool
+    appearance: bool
+    fusion: Literal["full", "encoder"]
+    chunk: Size
+    patches: Size
+    remove_camera: bool
+    motion_stream: MotionStreamSettings
+
+    @model_validator(mode="after")
+    def _has_a_stream(self) -> Self:
+        if not (self.motion or self.appearance):
+            raise ValueError("keep one stream on. For proposals alone, set instances.use to only")
+        return self
+
+
+class StreamTrainingSettings(Section):
+    seed: Count
+    decoder_rate: NonNegative
+    clip_norm: Positive
+    soft_j: NonNegative
+    lead_in: Count
+    zoom: tuple[Positive, Positive]
+    degrees: NonNegative
+    pasting: Share
+    pasted_moving: Share
+    pasted_zoom: tuple[Positive, Positive]
+    feature_dropout: Annotated[Share, Field(lt=1)]
+    validations: Size
+
+
+class UnionSettings(Section):
+    enabled: bool
+    gap: NonNegative
+    max_parts: Size
+    max_count: Size
+
+
+class ObjectnessSettings(Section):
+    trained: bool
+    patches: Size
+    width: Size
+    unions: UnionSettings
+
+
+class ObjectnessTrainingSettings(Section):
+    seed: Count
+    stride: Size
+    batch: Size
+    rate: Positive
+    weight_decay: NonNegative
+    thresholds: Annotated[tuple[Share, Share], AfterValidator(_rising)]
+    validations: Size
+
+
+class KalmanSettings(Section):
+    enabled: bool
+    min_iou: Share
+    patience: Size
+    measurement_noise: Annotated[tuple[Positive, ...], Field(min_length=4, max_length=4)]
+    process_noise: Annotated[tuple[Positive, ...], Field(min_length=7, max_length=7)]
+    initial_error: Annotated[tuple[Positive, ...], Field(min_length=7, max_length=7)]
+
+
+class InstanceSettings(Section):
+    use: Literal["boost", "best", "only", "none"]
+    min_iou: Annotated[Share, Field(lt=1)]
+    kalman: KalmanSettings
 
 
 class CrfSettings(Section):
@@ -180,8 +292,9 @@ class RunSettings(Section):
 class MethodSettings(Section):
     """What a row may override."""
 
+    method: Literal["choo", "wang", "chain"]
     models: Literal["portable"]
-    weights: str
+    weights: Annotated[dict[Part, str], BeforeValidator(_by_part)]
     budget: BudgetName
     budgets: dict[BudgetName, Budget]
     flow: FlowSettings
@@ -189,6 +302,11 @@ class MethodSettings(Section):
     proposals: ProposalSettings
     appearance: AppearanceSettings
     training: TrainingSettings
+    streams: StreamSettings
+    stream_training: StreamTrainingSettings
+    objectness: ObjectnessSettings
+    objectness_training: ObjectnessTrainingSettings
+    instances: InstanceSettings
     pseudo_truth: PseudoTruthSettings
     hard_negatives: HardNegativeSettings
     adaptation: AdaptationSettings
@@ -197,6 +315,12 @@ class MethodSettings(Section):
     @property
     def chosen_budget(self) -> Budget:
         return self.budgets[self.budget]
+
+    @property
+    def weights_in_words(self) -> str:
+        if len(choices := set(self.weights.values())) == 1:
+            return choices.pop()
+        return ",".join(f"{part}:{choice}" for part, choice in self.weights.items())
 
 
 class Settings(MethodSettings, RunSettings):

@@ -3,7 +3,7 @@ import torch
 
 from vosflow.errors import VosflowError
 from vosflow.models.appearance import Decoder, upsample
-from vosflow.models.training import Sample, fit, segmentation_loss
+from vosflow.models.segmentation import Sample, fit_decoder, segmentation_loss
 
 STEPS = 60
 
@@ -40,7 +40,9 @@ def train(defaults, samples):
     def run(checkpoint, train_samples=samples[:9]):
         torch.manual_seed(0)
         settings = defaults.training.model_copy(update={"rate": 0.03})
-        return fit(Decoder(3, 6, 8), train_samples, samples[9:], STEPS, settings, checkpoint)
+        return fit_decoder(
+            Decoder(3, 6, 8), train_samples, samples[9:], STEPS, settings, checkpoint
+        )
 
     return run
 
@@ -53,12 +55,12 @@ def test_the_loss_by_hand():
 
 def test_a_resumed_training_learns_and_equals_an_unbroken_one(train, samples, tmp_path):
     unbroken = train(tmp_path / "unbroken")
-    assert unbroken.dev_j > 0.7
+    assert unbroken.history.dev_j(unbroken.history.best_step) > 0.7
     with pytest.raises(Killed):
         train(tmp_path / "broken", DiesAfter(samples[:9], reads=4 * 21))
     # Enough reads for the steps after the checkpoint at 18, and not for a fresh start.
     resumed = train(tmp_path / "broken", DiesAfter(samples[:9], reads=4 * (STEPS - 18)))
-    assert (resumed.step, resumed.dev_j) == (unbroken.step, unbroken.dev_j)
+    assert resumed.history == unbroken.history
     torch.testing.assert_close(resumed.weights, unbroken.weights, rtol=0, atol=0)
 
 

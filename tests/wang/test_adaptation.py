@@ -11,12 +11,13 @@ from shapes import instances
 from vosflow.data import demo
 from vosflow.geometry import share_inside
 from vosflow.metrics.region import region_similarity
-from vosflow.models.appearance import Decoder, load_weights
+from vosflow.models.appearance import Decoder
+from vosflow.models.storage import load_weights
 from vosflow.settings import load_settings
 from vosflow.wang.adaptation import OnlineAdaptation
 from vosflow.wang.hard_negatives import sequence_hard_negatives
 from vosflow.wang.network import AdaptiveNetwork, look_at
-from vosflow.weights import APPEARANCE, REFERENCE
+from vosflow.weights import REFERENCE, file_name
 
 FRAMES, TRUTH = zip(*demo.render(replace(demo.SPLITS["val"][1], length=4)), strict=True)
 NOTHING = [np.zeros_like(mask) for mask in TRUTH]
@@ -26,7 +27,7 @@ QUICK = {"augmented": 0, "views": {"whole_patches": 200, "close_up_patches": 150
 @pytest.fixture(scope="module")
 def decoder(defaults, encoder, runtime):
     decoder = Decoder(*encoder.channels, defaults.appearance.width)
-    return load_weights(decoder, REFERENCE / APPEARANCE).to(runtime.device).eval()
+    return load_weights(decoder, REFERENCE / file_name("appearance")).to(runtime.device).eval()
 
 
 @pytest.fixture

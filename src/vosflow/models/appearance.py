@@ -1,17 +1,11 @@
 """The half of the appearance network that we train: a DeepLabv3+ decoder."""
 
-from pathlib import Path
-
 import torch
-from safetensors.torch import load_file, save
 from torch import Tensor, nn
 from torch.nn.functional import interpolate
 
-from vosflow.errors import VosflowError
-from vosflow.files import atomic
 from vosflow.geometry import Shape
 from vosflow.models.encoder import Features
-from vosflow.weights import CARD, WeightsCard
 
 ATROUS_RATES = (2, 4, 8)
 """Smaller than DeepLab's 6, 12 and 18, as the transformer has already mixed the whole image."""
@@ -49,6 +43,7 @@ class AtrousPyramid(nn.Module):
 class Decoder(nn.Module):
     def __init__(self, detail_channels: int, context_channels: int, width: int) -> None:
         super().__init__()
+        self.width = width
         self.context = nn.Sequential(
             # With so few training objects, the decoder would otherwise learn them by heart.
             nn.Dropout2d(0.2),
@@ -61,22 +56,8 @@ class Decoder(nn.Module):
 
     def forward(self, features: Features) -> Tensor:
         """Give (batch, width, height, width) on the detail's grid, for `classifier` to read."""
-        context = upsample(self.context(features.context), features.detail.shape[2:])
-        return self.fuse(torch.cat([context, self.detail(features.detail)], dim=1))
+        return self.refine(self.context(features.context), features.detail)
 
-
-def save_weights(path: Path, weights: dict[str, Tensor], card: WeightsCard) -> None:
-    with atomic(path) as draft:
-        tensors = {name: tensor.contiguous() for name, tensor in weights.items()}
-        # safetensors' own save_file makes a file that only its owner can read.
-        draft.write_bytes(save(tensors, {CARD: card.model_dump_json()}))
-
-
-def load_weights(decoder: Decoder, path: Path) -> Decoder:
-    try:
-        decoder.load_state_dict(load_file(path))
-    except RuntimeError as error:
-        raise VosflowError(
-            f"The weights {path} do not fit the appearance settings. Set weights=train."
-        ) from error
-    return decoder
+    def refine(self, bottleneck: Tensor, detail: Tensor) -> Tensor:
+        context = upsample(bottleneck, detail.shape[2:])
+        return self.fuse(torch.cat([context, self.detail(detail)], dim=1))

@@ -30,24 +30,33 @@ class Encoder(nn.Module):
     def __init__(self, encoder: Path, stem: Path, runtime: Runtime) -> None:
         super().__init__()
         self.transformer = load_pretrained(Dinov2Model, encoder)
-        self.stem: Any = timm.create_model(
+        self.stem = timm.create_model(
             f"local-dir:{stem}", pretrained=True, features_only=True, out_indices=[1]
         )
         self.runtime = runtime
-        self.channels = self.stem.feature_info.channels()[0], self.transformer.config.hidden_size
+        stages: Any = self.stem.feature_info
+        self.channels = stages.channels()[0], self.transformer.config.hidden_size
 
     def forward(self, image: Frame, patches: int) -> Features:
         """Encode an image at the size that gives about this many patches, which sets the cost."""
-        height, width = image.shape[:2]
-        scale = math.sqrt(patches / (height * width))
-        rows, columns = max(2, round(height * scale)), max(2, round(width * scale))
-
-        def batch(side: int) -> Tensor:
-            return to_batch(resize(image, (rows * side, columns * side)), self.runtime.device)
-
         with self.runtime.autocast():
-            (detail,) = self.stem(batch(STEM_PIXELS_PER_PATCH))
-            tokens = self.transformer(batch(self.transformer.config.patch_size)).last_hidden_state
+            (detail,) = self.stem(self._batch(image, patches, STEM_PIXELS_PER_PATCH))
+        return Features(detail.float(), self.context(image, patches))
+
+    def context(self, image: Frame, patches: int) -> Tensor:
+        batch = self._batch(image, patches, self.transformer.config.patch_size)
+        with self.runtime.autocast():
+            tokens = self.transformer(batch).last_hidden_state
         # The first token stands for the whole image.
-        grid = tokens[:, 1:].float().unflatten(1, (rows, columns))
-        return Features(detail.float(), layer_norm(grid, grid.shape[-1:]).permute(0, 3, 1, 2))
+        grid = tokens[:, 1:].float().unflatten(1, _grid(image, patches))
+        return layer_norm(grid, grid.shape[-1:]).permute(0, 3, 1, 2)
+
+    def _batch(self, image: Frame, patches: int, side: int) -> Tensor:
+        rows, columns = _grid(image, patches)
+        return to_batch(resize(image, (rows * side, columns * side)), self.runtime.device)
+
+
+def _grid(image: Frame, patches: int) -> tuple[int, int]:
+    height, width = image.shape[:2]
+    scale = math.sqrt(patches / (height * width))
+    return max(2, round(height * scale)), max(2, round(width * scale))

@@ -14,7 +14,7 @@ from vosflow.files import PARTIAL_PREFIX, write_text
 from vosflow.pipeline.graph import Graph
 from vosflow.pipeline.inventory import take_inventory
 from vosflow.pipeline.jobs.training import TrainingJob
-from vosflow.pipeline.plan import make_plan
+from vosflow.pipeline.plan import Table, make_plan
 
 
 class Pipeline:
@@ -53,14 +53,20 @@ class Pipeline:
         """An input function: the markers of the jobs that come just before one of this rule's."""
         return lambda wildcards: [job.marker for job in self.graph.job(rule, wildcards.key).needs]
 
-    def training_views(self, key: str) -> int:
-        job = self.graph.job("training", key)
+    def training_settings(self, rule: str, key: str) -> dict[str, Any]:
+        job = self.graph.job(rule, key)
         assert isinstance(job, TrainingJob)
-        return job.artifact.settings["views"]
+        return job.artifact.settings
 
-    @property
-    def targets(self) -> dict[str, list[Path]]:
-        return {name: [job.marker for job in jobs] for name, jobs in self.graph.targets.items()}
+    def last_jobs(self, table: Table) -> Callable[[Any], list[Path]]:
+        """An input function, which Snakemake calls only if the table is a target."""
+
+        def markers(wildcards: Any) -> list[Path]:
+            if table.obstacle:
+                sys.exit(f"vosflow: {table.obstacle}")
+            return [job.marker for job in self.graph.targets[table.target]]
+
+        return markers
 
     @property
     def command(self) -> str:

@@ -6,7 +6,7 @@ from vosflow.pipeline.artifacts import Artifact
 from vosflow.pipeline.jobs.fetch import DatasetJob, ModelJob
 from vosflow.pipeline.jobs.job import Job
 from vosflow.pipeline.jobs.masks import MasksJob
-from vosflow.pipeline.jobs.shard import ShardJob
+from vosflow.pipeline.jobs.shard import Shard, ShardJob
 from vosflow.pipeline.jobs.table import TableJob
 from vosflow.pipeline.jobs.tracking import TrackingJob
 from vosflow.pipeline.jobs.training import TrainingJob
@@ -21,7 +21,7 @@ class Graph:
         self.space = Workspace(plan.run)
         self._jobs: dict[tuple[str, str], Job] = {}
         self._data = [] if plan.run.data else [self._add(DatasetJob(self.space))]
-        self.targets = {table.target: self._table(table) for table in plan.tables}
+        self.targets = {table.target: self._table(table) for table in plan.tables if table.rows}
         """The last jobs of each table."""
 
     def __iter__(self) -> Iterator[Job]:
@@ -42,15 +42,25 @@ class Graph:
             last += [self._add(MasksJob(self.space, r, self._shards(r.masks))) for r in table.rows]
         return last
 
-    def _shards(self, artifact: Artifact) -> list[Job]:
-        shared = self._sources(artifact)
-        if isinstance(training := artifact.weights, Artifact):
-            shared.append(self._add(TrainingJob(self.space, training, self._sources(training))))
-        upstream = [self._shards(earlier) for earlier in artifact.inputs]
-        return [
-            self._add(ShardJob(self.space, artifact, i, [*shared, *(u[i] for u in upstream)]))
-            for i in range(self.space.run.shards)
-        ]
+    def _shards(self, artifact: Artifact, for_training: bool = False) -> list[Job]:
+        count = self.space.run.shards
+        return [self._shard(artifact, Shard(number, for_training)) for number in range(count)]
+
+    def _shard(self, artifact: Artifact, shard: Shard) -> Job:
+        upstream = [self._shard(earlier, shard) for earlier in artifact.inputs.values()]
+        return self._add(ShardJob(self.space, artifact, shard, self._sources(artifact) + upstream))
+
+    def _training(self, artifact: Artifact) -> Job:
+        needs, split = self._sources(artifact), self.space.run.split
+        for earlier in artifact.inputs.values():
+            # No sequence is in two jobs, so those of train that are scored come from those shards.
+            needs += self._shards(earlier) if split != "val" else []
+            needs += self._shards(earlier, for_training=True) if split != "train" else []
+        return self._add(TrainingJob(self.space, artifact, needs))
 
     def _sources(self, artifact: Artifact) -> list[Job]:
-        return [*self._data, *(self._add(ModelJob(self.space, name)) for name in artifact.models)]
+        """The data, models and weights that all of an artifact's jobs need."""
+        jobs = [*self._data, *(self._add(ModelJob(self.space, name)) for name in artifact.models)]
+        if isinstance(artifact.weights, Artifact):
+            jobs.append(self._training(artifact.weights))
+        return jobs

@@ -8,8 +8,8 @@ from pydantic import BaseModel, BeforeValidator, Field
 
 from vosflow.data.datasets import Dataset
 from vosflow.errors import VosflowError
-from vosflow.pipeline import artifacts
 from vosflow.pipeline.artifacts import Artifact
+from vosflow.pipeline.wiring import Wiring
 from vosflow.settings import (
     MethodSettings,
     Name,
@@ -21,7 +21,7 @@ from vosflow.settings import (
 )
 from vosflow.validation import Section, read_yaml, suggest, validate
 
-Published = dict[Literal["J_mean", "F_mean"], Share]
+Published = dict[Literal["J_mean", "F_mean", "JF_mean"], Share]
 
 
 class RowFile(Section):
@@ -55,6 +55,8 @@ class Table(BaseModel):
     target: str
     title: str
     rows: list[Row]
+    obstacle: str | None = None
+    """Why it cannot be built. That stops a run only if the table is one of its targets."""
 
 
 class Plan(BaseModel):
@@ -77,9 +79,9 @@ def make_plan(root: Path, overrides: Mapping[str, Any]) -> Plan:
             raise VosflowError(f"In rows: no table has a row {name!r}. {suggest(name, known)}")
     run = RunSettings(**settings.model_dump(include=set(RunSettings.model_fields)))
     tables = [_table(file, content, settings) for file, content in contents.items()]
-    shown = ("dataset", "split", "models", "budget", "weights")
-    headline = "Running with " + " ".join(f"{key}={getattr(settings, key)}" for key in shown)
-    return Plan(headline=headline, run=run, tables=[table for table in tables if table.rows])
+    shown = [f"{key}={getattr(settings, key)}" for key in ("dataset", "split", "models", "budget")]
+    headline = f"Running with {' '.join(shown)} weights={settings.weights_in_words}"
+    return Plan(headline=headline, run=run, tables=[t for t in tables if t.rows or t.obstacle])
 
 
 def _table(file: Path, content: TableFile, settings: Settings) -> Table:
@@ -89,14 +91,18 @@ def _table(file: Path, content: TableFile, settings: Settings) -> Table:
         if settings.rows and name not in settings.rows:
             continue
         method = settings.for_row(row.set, f"row {name!r} of {file}")
-        masks = artifacts.wang(method)
+        wiring = Wiring(method)
+        try:
+            masks = wiring.masks
+        except VosflowError as error:
+            return Table(target=file.stem, title=content.title, rows=[], obstacle=str(error))
         rows.append(
             Row(
                 name=name,
                 settings=method,
                 published=row.published if comparable else {},
                 masks=masks,
-                scores=artifacts.scores(masks),
+                scores=wiring.scores,
             )
         )
     return Table(target=file.stem, title=content.title, rows=rows)

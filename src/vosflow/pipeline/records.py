@@ -5,7 +5,6 @@ from typing import Any
 from vosflow.data.archive import Receipt
 from vosflow.data.datasets import caveats
 from vosflow.files import digest, file_digest
-from vosflow.pipeline.artifacts import Artifact
 from vosflow.pipeline.plan import Row, Table
 from vosflow.pipeline.workspace import Workspace
 from vosflow.provenance import code_digest
@@ -16,9 +15,10 @@ from vosflow.weights import REFERENCE, read_card
 def used_settings(row: Row) -> dict[str, Any]:
     """The settings that reached a stage. Others must not make one result look like two."""
     lineage = row.scores.lineage()
-    trained = [artifact.weights for artifact in lineage if isinstance(artifact.weights, Artifact)]
-    used = row.settings.model_dump(include={"models", "budget", "weights"})
-    return used | {key: value for a in lineage + trained for key, value in a.settings.items()}
+    used = row.settings.model_dump(include={"method", "models", "budget"})
+    used["weights"] = row.settings.weights_in_words
+    used |= {key: value for artifact in lineage for key, value in artifact.settings.items()}
+    return used | {t.stage: t.settings for artifact in lineage for t in artifact.trainings()}
 
 
 def row_digest(space: Workspace, row: Row) -> str:
@@ -78,6 +78,11 @@ def _row_record(space: Workspace, row: Row) -> RowRecord:
         sequences=sequences,
         published={str(k): v for k, v in row.published.items() if is_comparable},
         seconds_per_frame=sum(receipt.seconds for receipt in receipts) / frames,
+        curves={
+            f"{path.stem}.{name}": curve
+            for path in weights
+            for name, curve in read_card(path).curves.items()
+        },
     )
 
 
@@ -96,11 +101,14 @@ def _data_notes(space: Workspace) -> list[str]:
 
 def _model_notes(space: Workspace, table: Table) -> list[str]:
     """A sentence for each distinct fact, naming its rows if it does not hold for all."""
+    names = (name for row in table.rows for a in row.scores.lineage() for name in a.models)
+    pretrained = ", ".join(dict.fromkeys(names)) or "none"
     rows_by_fact: dict[str, list[str]] = {}
     for row in table.rows:
-        for fact in _model_facts(space, row):
+        chosen = [f"Models: {row.settings.models}", f"Budget: {row.settings.budget}"]
+        for fact in dict.fromkeys(chosen + _model_facts(space, row)):
             rows_by_fact.setdefault(fact, []).append(row.name)
-    return [
+    return [f"Pretrained: {pretrained}."] + [
         f"{fact}." if len(names) == len(table.rows) else f"{fact} (rows: {', '.join(names)})."
         for fact, names in rows_by_fact.items()
     ]
@@ -108,17 +116,21 @@ def _model_notes(space: Workspace, table: Table) -> list[str]:
 
 def _model_facts(space: Workspace, row: Row) -> list[str]:
     lineage, settings = row.scores.lineage(), row.settings
-    names = ", ".join(dict.fromkeys(name for artifact in lineage for name in artifact.models))
-    facts = [f"Models: {settings.models} ({names})", f"Budget: {settings.budget}"]
+    facts = []
     for path in (space.weights_path(a.weights) for a in lineage if a.weights):
         card = read_card(path)
         facts.append(
-            f"Weights: {'reference' if path.parent == REFERENCE else file_digest(path)}, "
+            f"Weights of {path.stem}: "
+            f"{'reference' if path.parent == REFERENCE else file_digest(path)}, "
             f"trained for {card.settings['steps']:,} steps on {len(card.train_sequences)} "
             f"{card.dataset} sequences"
         )
         if seen := {s.name for s in space.sequences} & set(card.train_sequences):
             facts.append(f"The weights were trained on {len(seen)} of the scored sequences")
+        if card.settings.get("streams", {}).get("appearance") and not settings.streams.appearance:
+            facts.append("The motion stream was trained jointly with the appearance stream")
+    if settings.method == "choo":
+        return facts
     if settings.pseudo_truth.source == "annotation":
         facts.append("Semi-supervised: starts from the first frame's annotation")
     if settings.pseudo_truth.source == "semantic":

@@ -17,7 +17,10 @@ Entries = Iterable[tuple[int, Arrays]]
 """(frame index, arrays) pairs."""
 
 Inputs = dict[str, Archive]
-"""The sequence's archives from earlier stages, by stage."""
+"""The sequence's archives from earlier stages, by the part that each plays."""
+
+Sources = dict[VideoSequence, Inputs]
+"""What a training stage's `train(task, sequences, dev, checkpoint)` learns from."""
 
 Worker = Callable[[VideoSequence, Inputs], Entries]
 """What a stage's `prepare(task)` returns, once it has loaded its models."""

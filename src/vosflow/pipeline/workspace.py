@@ -13,7 +13,7 @@ from vosflow.models.hub import Checkpoint
 from vosflow.pipeline.artifacts import Artifact, StoredWeights
 from vosflow.provenance import code_digest
 from vosflow.settings import RunSettings
-from vosflow.weights import APPEARANCE
+from vosflow.weights import file_name
 
 Fingerprint = dict[str, str]
 
@@ -25,6 +25,7 @@ class Workspace:
         self.data = run.data or self.root / "data"
         self.plan_file = self.root / "jobs" / "plan.json"
         self.tables = self.root / "tables" / (run.name or "")
+        self.ignored_changes = {"code"} if run.ignore_code_changes else set()
         self._file_digests: dict[Path, str] = {}
 
     def split(self, split: str) -> list[VideoSequence]:
@@ -34,6 +35,11 @@ class Workspace:
     @cached_property
     def sequences(self) -> list[VideoSequence]:
         return self.split(self.run.split)
+
+    @cached_property
+    def unscored_train(self) -> list[VideoSequence]:
+        """The sequences on which stages run only because a training reads their output."""
+        return [sequence for sequence in self.split("train") if sequence not in self.sequences]
 
     def check_data(self) -> None:
         """Refuse now what can be seen without opening an image, not after all the other work."""
@@ -57,6 +63,9 @@ class Workspace:
     def archive(self, artifact: Artifact, sequence: VideoSequence) -> Archive:
         return Archive(self.archive_path(artifact, sequence))
 
+    def inputs(self, artifact: Artifact, sequence: VideoSequence) -> dict[str, Archive]:
+        return {role: self.archive(source, sequence) for role, source in artifact.inputs.items()}
+
     def checkpoint_path(self, model: str) -> Path:
         return self.run.results / "models" / f"{digest(model)}.json"
 
@@ -64,7 +73,9 @@ class Workspace:
         return Checkpoint.model_validate_json(self.checkpoint_path(model).read_bytes())
 
     def weights_path(self, weights: StoredWeights | Artifact) -> Path:
-        return self.folder(weights) / APPEARANCE if isinstance(weights, Artifact) else weights.path
+        if isinstance(weights, StoredWeights):
+            return weights.path
+        return self.folder(weights) / file_name(weights.stage.removeprefix("train_"))
 
     def fingerprint(self, artifact: Artifact, sequences: list[VideoSequence]) -> Fingerprint:
         """Digest each thing that an artifact's values on these sequences depend on."""
@@ -80,17 +91,16 @@ class Workspace:
             fingerprint["weights"] = digest(self._contents((self.weights_path(artifact.weights),)))
         for model in artifact.models:
             fingerprint[model] = self.checkpoint(model).revision
-        for upstream in artifact.inputs:
+        for role, upstream in artifact.inputs.items():
             identities = [self.archive(upstream, sequence).identity for sequence in sequences]
-            fingerprint[upstream.stage] = digest(identities)
+            fingerprint[role] = digest(identities)
         return fingerprint
 
     def changes(self, stored: Fingerprint, current: Fingerprint) -> list[str]:
         """Name the parts of a fingerprint that call for the work to be redone."""
-        ignored = {"code"} if self.run.ignore_code_changes else set()
         return sorted(
             part
-            for part in (stored.keys() | current.keys()) - ignored
+            for part in (stored.keys() | current.keys()) - self.ignored_changes
             if stored.get(part) != current.get(part)
         )
 

@@ -32,6 +32,8 @@ class RowRecord(BaseModel):
     """The paper's own figures, as fractions. Empty where they are not comparable."""
     seconds_per_frame: float
     """Time inside the row's stages, summed over jobs that may have run side by side."""
+    curves: dict[str, dict[int, float]] = {}
+    """The loss and the dev scores of each training behind the row's weights, by step."""
 
 
 class TableRecord(BaseModel):

@@ -19,7 +19,11 @@ HEADINGS = {
     "JF_mean": "J&F",
     "T_mean": "T",
 }
-PUBLISHED_HEADINGS = {"published_J_mean": "Published J", "published_F_mean": "Published F"}
+PUBLISHED_HEADINGS = {
+    "published_J_mean": "Published J",
+    "published_F_mean": "Published F",
+    "published_JF_mean": "Published J&F",
+}
 
 
 def write_table(table: TableRecord, folder: Path) -> None:

@@ -88,6 +88,10 @@ def _complete(
         for key, value in _flatten(_metrics(row))
         if value is not None and value != run.data.metrics.get(key)
     ]
+    for name, curve in row.curves.items():
+        key = f"training.{name}"
+        logged = {point.step for point in client.get_metric_history(run_id, key)}
+        metrics += [Metric(key, curve[step], now, step) for step in sorted(curve.keys() - logged)]
     params = [
         Param(key, str(value))
         for key, value in _flatten(row.settings)

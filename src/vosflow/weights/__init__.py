@@ -9,12 +9,19 @@ from safetensors import SafetensorError, safe_open
 from vosflow.errors import VosflowError
 from vosflow.files import FORMAT_VERSION
 from vosflow.models.hub import fetch, local_folder
-from vosflow.settings import AppearanceSettings
+from vosflow.settings import MethodSettings, Part
 
 REFERENCE = Path(__file__).resolve().parent
-APPEARANCE = "appearance.safetensors"
 CARD = "vosflow"
 """The key of the card in a safetensors file's metadata."""
+
+
+Curves = dict[str, dict[int, float]]
+"""The loss and the scores on dev, each by step."""
+
+
+def file_name(part: str) -> str:
+    return f"{part}.safetensors"
 
 
 class WeightsCard(BaseModel):
@@ -31,23 +38,47 @@ class WeightsCard(BaseModel):
     commit: str
     hardware: str
     fingerprint: dict[str, str]
+    curves: Curves = {}
 
-    def misfit(self, settings: AppearanceSettings) -> str | None:
+    def misfit(self, part: Part, row: MethodSettings) -> str | None:
         """Name the setting that these weights cannot serve. Input sizes are free to differ."""
-        trained = self.settings["appearance"]
-        for key in ("width", *self.checksums):
-            wanted = getattr(settings, key)
-            if key in self.checksums and local_folder(wanted):
+        settings = row.model_dump(mode="json")
+        for key in _architecture(part, row):
+            wanted, model = _look_up(settings, key), key.removeprefix("appearance.")
+            if model in self.checksums and local_folder(wanted):
                 # A folder is known by its contents: its name says nothing of what is in it.
-                if fetch(wanted).revision != self.checksums[key]:
-                    return f"appearance.{key}, {wanted}, is not the model they were trained with"
-            elif wanted != trained[key]:
-                return f"appearance.{key} is {wanted}, but they were trained with {trained[key]}"
+                if fetch(wanted).revision != self.checksums[model]:
+                    return f"{key}, {wanted}, is not the model they were trained with"
+            elif wanted != (trained := _look_up(self.settings, key)):
+                return f"{key} is {wanted}, but they were trained with {trained}"
         return None
 
 
+def _architecture(part: Part, row: MethodSettings) -> list[str]:
+    """The settings under which a part's weights must have been trained."""
+    appearance = ["appearance.width", "appearance.encoder", "appearance.stem"]
+    if part == "appearance":
+        return appearance
+    if part == "objectness":
+        return ["objectness.width", "appearance.encoder"]
+    motion = [f"streams.motion_stream.{key}" for key, _ in row.streams.motion_stream]
+    keys = ["streams.motion", "streams.remove_camera", *motion]
+    # Jointly trained weights also serve the motion stream alone, which has an output of its own.
+    if row.streams.appearance:
+        keys += ["streams.appearance", "streams.fusion", *appearance]
+    return keys
+
+
+def _look_up(settings: dict[str, Any], key: str) -> Any:
+    section, dot, rest = key.partition(".")
+    return _look_up(settings.get(section, {}), rest) if dot else settings.get(key)
+
+
 def read_card(path: Path) -> WeightsCard:
-    remedy = "Set weights to reference, train, or a folder of weights that vosflow trained."
+    remedy = (
+        "Set weights to reference, train, or a folder of weights that vosflow trained. "
+        'For one part only, write it as "weights={streams: FOLDER}".'
+    )
     if not path.is_file():
         raise VosflowError(f"The weights {path} do not exist. {remedy}")
     try:

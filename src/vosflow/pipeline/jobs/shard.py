@@ -4,7 +4,7 @@ import logging
 import time
 from collections.abc import Sequence
 from importlib import import_module
-from typing import Any
+from typing import Any, NamedTuple
 
 from vosflow.data.archive import Archive, Receipt, write_archive
 from vosflow.data.sequence import VideoSequence
@@ -26,17 +26,32 @@ def deal(sequences: Sequence[VideoSequence], count: int) -> list[list[VideoSeque
     return shards
 
 
+class Shard(NamedTuple):
+    number: int
+    for_training: bool = False
+    """Whether it shares out the train sequences that are not scored, or the scored split."""
+
+    def __str__(self) -> str:
+        return f"train{self.number}" if self.for_training else str(self.number)
+
+
 class ShardJob(Job):
     def __init__(
-        self, space: Workspace, artifact: Artifact, shard: int, needs: Sequence[Job]
+        self, space: Workspace, artifact: Artifact, shard: Shard, needs: Sequence[Job]
     ) -> None:
         super().__init__(space, artifact.stage, f"{artifact.digest}-{shard}", needs)
         self.artifact, self.shard = artifact, shard
 
+    @property
+    def sequences(self) -> list[VideoSequence]:
+        space = self.space
+        shared = space.unscored_train if self.shard.for_training else space.sequences
+        return deal(shared, space.run.shards)[self.shard.number]
+
     def pending(self) -> dict[VideoSequence, str]:
         """The sequences to compute, and why."""
         reasons = {}
-        for sequence in deal(self.space.sequences, self.space.run.shards)[self.shard]:
+        for sequence in self.sequences:
             archive = Archive.open_if_whole(self.space.archive_path(self.artifact, sequence))
             if archive is None:
                 reasons[sequence] = "no whole result"
@@ -62,7 +77,7 @@ class ShardJob(Job):
         task = make_task(self.space, self.artifact, threads)
         worker = import_module(f"vosflow.pipeline.stages.{self.rule}").prepare(task)
         frames = sum(len(sequence.frames) for sequence in pending)
-        with progress(self.rule, frames, "frame", position=self.shard, leave=False) as bar:
+        with progress(self.rule, frames, "frame", position=self.shard.number, leave=False) as bar:
             for sequence, reason in pending.items():
                 log.info("Computing %s (%s).", sequence.name, reason)
                 self._compute(sequence, fingerprints[sequence], worker, task, bar)
@@ -75,7 +90,7 @@ class ShardJob(Job):
         task: Task,
         bar: Any,
     ) -> None:
-        inputs = {a.stage: self.space.archive(a, sequence) for a in self.artifact.inputs}
+        inputs = self.space.inputs(self.artifact, sequence)
         started, frames_after = time.perf_counter(), bar.n + len(sequence.frames)
 
         def entries() -> Entries:

@@ -1,7 +1,8 @@
-"""Training the appearance network on the train split, less its dev sequences."""
+"""Training one part on the train split, less its dev sequences."""
 
 from collections.abc import Sequence
 from functools import cached_property
+from importlib import import_module
 
 from vosflow.data.sequence import VideoSequence
 from vosflow.errors import VosflowError
@@ -10,7 +11,7 @@ from vosflow.models.hub import checksum
 from vosflow.pipeline.artifacts import Artifact
 from vosflow.pipeline.jobs.job import Job, make_task
 from vosflow.pipeline.workspace import Fingerprint, Workspace
-from vosflow.weights import WeightsCard, read_card
+from vosflow.weights import Curves, WeightsCard, read_card
 
 LICENCES = {
     "davis2016": "Trained on DAVIS 2016 (Perazzi et al., CC BY-NC 4.0): non-commercial use only.",
@@ -20,7 +21,7 @@ LICENCES = {
 
 class TrainingJob(Job):
     def __init__(self, space: Workspace, artifact: Artifact, needs: Sequence[Job]) -> None:
-        super().__init__(space, "training", artifact.digest, needs)
+        super().__init__(space, artifact.stage, artifact.digest, needs)
         self.artifact, self.folder = artifact, space.folder(artifact)
 
     @cached_property
@@ -48,28 +49,47 @@ class TrainingJob(Job):
     def run(self, threads: int) -> None:
         if not self.outdated():
             return
-        from vosflow.models.appearance import save_weights
-        from vosflow.pipeline.stages.training import train
+        import cv2
 
-        write_json(self.folder / "settings.json", self.artifact.describe())
+        from vosflow.models.storage import save_weights
+
+        cv2.setNumThreads(threads)
+        space, artifact = self.space, self.artifact
+        write_json(self.folder / "settings.json", artifact.describe())
         fingerprint = self.fingerprint()
         # Named by the fingerprint, so that a run on other data or code never resumes from it.
-        checkpoint = self.folder / f"checkpoint-{digest(fingerprint)}.safetensors"
-        task = make_task(self.space, self.artifact, threads)
-        best = train(task, self.train, self.dev, checkpoint)
-        appearance = task.settings["appearance"]
+        relevant = {k: v for k, v in fingerprint.items() if k not in space.ignored_changes}
+        checkpoint = self.folder / f"checkpoint-{digest(relevant)}.safetensors"
+        task = make_task(space, artifact, threads)
+        sources = ({s: space.inputs(artifact, s) for s in part} for part in (self.train, self.dev))
+        stage = import_module(f"vosflow.pipeline.stages.{self.rule}")
+        weights, history = stage.train(task, *sources, checkpoint)
+
+        steps_before, curves = self._earlier_phases()
+        for name, points in history.curves().items():
+            curves.setdefault(name, {}).update({steps_before + s: v for s, v in points.items()})
+        frozen = task.settings.get("appearance", {})
         card = WeightsCard(
             settings=task.settings,
-            checksums={key: checksum(task.models[appearance[key]]) for key in ("encoder", "stem")},
-            dataset=self.space.run.dataset,
+            checksums={k: checksum(task.models[frozen[k]]) for k in ("encoder", "stem") if frozen},
+            dataset=space.run.dataset,
             train_sequences=[sequence.name for sequence in self.train],
             dev_sequences=[sequence.name for sequence in self.dev],
-            licence=LICENCES[self.space.run.dataset],
-            step=best.step,
-            dev_j=best.dev_j,
+            licence=LICENCES[space.run.dataset],
+            step=steps_before + history.best_step,
+            dev_j=history.dev_j(history.best_step),
             commit=task.commit,
             hardware=task.hardware,
             fingerprint=fingerprint,
+            curves=curves,
         )
-        save_weights(self.space.weights_path(self.artifact), best.weights, card)
-        checkpoint.unlink()
+        save_weights(space.weights_path(artifact), weights, card)
+        for finished_or_abandoned in self.folder.glob("checkpoint-*"):
+            finished_or_abandoned.unlink()
+
+    def _earlier_phases(self) -> tuple[int, Curves]:
+        """The steps and curves of the training that this one continues."""
+        start = self.artifact.weights
+        if not isinstance(start, Artifact) or start.stage != self.rule:
+            return 0, {}
+        return start.settings["steps"], read_card(self.space.weights_path(start)).curves

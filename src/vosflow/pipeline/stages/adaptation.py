@@ -4,8 +4,9 @@ import numpy as np
 
 from vosflow.data.images import Frames
 from vosflow.data.sequence import VideoSequence
-from vosflow.models.appearance import Decoder, load_weights
-from vosflow.models.encoder import Encoder
+from vosflow.models.appearance import Decoder
+from vosflow.models.storage import load_weights
+from vosflow.pipeline.stages.encoder import load_encoder
 from vosflow.pipeline.task import Entries, Inputs, Task, Worker
 from vosflow.settings import AdaptationSettings, AppearanceSettings
 from vosflow.wang.adaptation import OnlineAdaptation
@@ -14,7 +15,7 @@ from vosflow.wang.adaptation import OnlineAdaptation
 def prepare(task: Task) -> Worker:
     appearance = AppearanceSettings(**task.settings["appearance"])
     scope, runtime = task.settings["adapts"], task.runtime
-    encoder = Encoder(task.models[appearance.encoder], task.models[appearance.stem], runtime)
+    encoder = load_encoder(task)
     assert task.weights is not None
     decoder = load_weights(Decoder(*encoder.channels, appearance.width), task.weights)
     for part in (encoder, decoder):

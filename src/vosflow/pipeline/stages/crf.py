@@ -13,8 +13,10 @@ def prepare(task: Task) -> Worker:
     settings = CrfSettings(**task.settings["crf"])
 
     def work(sequence: VideoSequence, inputs: Inputs) -> Entries:
-        frames = Frames(sequence.frames)
-        for index, levels in enumerate(inputs["adaptation"].series("probability")):
-            yield index, {"mask": refine(frames[index], levels / np.float32(255), settings)}
+        frames, ((name, rough),) = Frames(sequence.frames), inputs.items()
+        # Choo's map comes binarised, and Wang's in 255ths.
+        full = np.float32({"mask": 1, "probability": 255}[name])
+        for index, levels in enumerate(rough.series(name)):
+            yield index, {"mask": refine(frames[index], levels / full, settings)}
 
     return work

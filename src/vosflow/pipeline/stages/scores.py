@@ -16,8 +16,7 @@ from vosflow.pipeline.task import Entries, Inputs, Task, Worker
 
 def prepare(task: Task) -> Worker:
     def work(sequence: VideoSequence, inputs: Inputs) -> Entries:
-        (masks,) = inputs.values()
-        per_frame = score_sequence(sequence, masks.series("mask").__getitem__)
+        per_frame = score_sequence(sequence, inputs["masks"].series("mask").__getitem__)
         rows = np.column_stack([per_frame[name] for name in METRICS if name in per_frame])
         return zip(scored_frames(sequence), ({"values": row} for row in rows), strict=True)
 

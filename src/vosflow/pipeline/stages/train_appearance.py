@@ -14,22 +14,20 @@ from vosflow.data.masks import read_mask
 from vosflow.data.sequence import VideoSequence
 from vosflow.geometry import pixel_scale
 from vosflow.models.appearance import Decoder
-from vosflow.models.encoder import Encoder
-from vosflow.models.training import Best, Sample, encode_sample, fit
-from vosflow.pipeline.task import Task
+from vosflow.models.segmentation import Sample, encode_sample, fit_decoder
+from vosflow.models.training import Trained
+from vosflow.pipeline.stages.encoder import load_encoder
+from vosflow.pipeline.task import Sources, Task
 from vosflow.progress import progress
 from vosflow.settings import AppearanceSettings, TrainingSettings
 
 DEV_STRIDE = 10
 
 
-def train(
-    task: Task, sequences: list[VideoSequence], dev: list[VideoSequence], checkpoint: Path
-) -> Best:
+def train(task: Task, sequences: Sources, dev: Sources, checkpoint: Path) -> Trained:
     appearance = AppearanceSettings(**task.settings["appearance"])
     settings = TrainingSettings(**task.settings["training"])
-    folders = task.models[appearance.encoder], task.models[appearance.stem]
-    encoder = task.runtime.freeze(Encoder(*folders, task.runtime))
+    encoder = task.runtime.freeze(load_encoder(task))
 
     dev_frames = [(s, index) for s in dev for index in range(0, len(s.frames), DEV_STRIDE)]
     views = task.settings["views"]
@@ -44,12 +42,11 @@ def train(
 
     torch.manual_seed(settings.seed)
     decoder = Decoder(*encoder.channels, appearance.width).to(task.runtime.device)
-    return fit(decoder, train_samples, dev_samples, task.settings["steps"], settings, checkpoint)
+    steps = task.settings["steps"]
+    return fit_decoder(decoder, train_samples, dev_samples, steps, settings, checkpoint)
 
 
-def _crops(
-    sequences: list[VideoSequence], settings: TrainingSettings
-) -> Iterator[tuple[Frame, Mask]]:
+def _crops(sequences: Sources, settings: TrainingSettings) -> Iterator[tuple[Frame, Mask]]:
     """Endless square crops, as many from a short sequence as from a long one."""
     rng = np.random.default_rng(settings.seed)
     for sequence in cycle(sequences):

@@ -1,0 +1,45 @@
+rule streams:
+    """Algorithm 1, the appearance stream and their fusion: the pixel map."""
+    input:
+        pipeline.needs("streams"),
+    output:
+        pipeline.marker("streams"),
+    log:
+        pipeline.log("streams"),
+    threads: shard_threads()
+    resources:
+        mem_mb=3000,
+        runtime=120,
+    shell:
+        pipeline.command
+
+
+rule objectness:
+    """Candidates, which are proposals and their unions, each with its objectness."""
+    input:
+        pipeline.needs("objectness"),
+    output:
+        pipeline.marker("objectness"),
+    log:
+        pipeline.log("objectness"),
+    threads: shard_threads()
+    resources:
+        mem_mb=2000,
+        runtime=60,
+    shell:
+        pipeline.command
+
+
+rule instances:
+    """Eq. 5 to 7: choose one candidate inside the Kalman gate, and boost it."""
+    input:
+        pipeline.needs("instances"),
+    output:
+        pipeline.marker("instances"),
+    log:
+        pipeline.log("instances"),
+    resources:
+        mem_mb=1000,
+        runtime=30,
+    shell:
+        pipeline.command

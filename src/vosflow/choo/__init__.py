@@ -1,0 +1,1 @@
+"""Choo et al., motion-appearance stream fusion and instance-aware segmentation."""
