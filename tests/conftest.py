@@ -63,4 +63,4 @@ def encoder(defaults, runtime):
     from vosflow.models.encoder import Encoder
 
     names = defaults.appearance.encoder, defaults.appearance.stem
-    return Encoder(*(fetch(name).folder for name in names), runtime).to(runtime.device).eval()
+    return Encoder(*(fetch(name).path for name in names), runtime).to(runtime.device).eval()

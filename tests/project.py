@@ -22,10 +22,13 @@ SCENES = {
 }
 QUICK = {
     "shards": 1,
+    "method": "wang",
     "dev_sequences": {"davis2016": ["dev-pan"]},
     "proposals": {"detector_size": 432, "segmenter_size": 256},
     "pseudo_truth": {"segmenter_size": 256},
     "training": {"patches": 64},
+    "streams": {"patches": 200},
+    "objectness": {"patches": 200},
     "adaptation": {
         "one_shot_steps": 30,
         "steps": 3,
@@ -54,11 +57,16 @@ class Project:
         self.results = root / "results/demo"
 
     @classmethod
-    def create(cls, root):
+    def create(cls, root, all_methods=False):
+        """Unless all the methods are asked for, the one table has the one row `wang`."""
         ignore = shutil.ignore_patterns("__pycache__")
         for folder in ("src", "rules", "workflow"):
             shutil.copytree(CHECKOUT / folder, root / folder, symlinks=True, ignore=ignore)
         shutil.copy(CHECKOUT / "config.yaml", root)
+        if not all_methods:
+            for table in root.glob("workflow/experiments/*.yaml"):
+                table.unlink()
+            (root / "workflow/experiments/compare.yaml").write_text("title: One\nrows: {wang: }")
         write_tiny_run(root)
         return cls(root)
 
@@ -100,8 +108,8 @@ class Project:
         folder = self.results / "masks"
         return {p.relative_to(folder): p.read_bytes() for p in folder.glob("*/*/*.png")}
 
-    def table(self):
-        return pd.read_csv(self.results / "tables/compare.csv", index_col="row")
+    def table(self, target="compare"):
+        return pd.read_csv(self.results / f"tables/{target}.csv", index_col="row")
 
 
 def write_tiny_run(root):

@@ -43,10 +43,11 @@ def test_run_and_evaluate_work_from_an_installed_package(source, tmp_path):
     write_tiny_run(work)
     vosflow = home / "bin/vosflow"
     call(vosflow, "run", "--cores", "2", "--configfile", "quick.yaml", cwd=work)
-    row = pd.read_csv(work / "results/demo/tables/compare.csv").iloc[0]
-    assert row["commit"].startswith(commit)
-    assert row["J_mean"] > 0.8
+    table = pd.read_csv(work / "results/demo/tables/compare.csv", index_col="row")
+    assert table.index.tolist() == ["choo", "wang", "chain"]
+    assert table["commit"].str.startswith(commit).all()
+    assert table["J_mean"].min() > 0.8
 
     evaluate = ["evaluate", "results/demo/masks/wang", "--dataset", "demo", "--data", "my data"]
     scores = json.loads(call(vosflow, *evaluate, "--json", cwd=work))
-    assert scores["J_mean"] == pytest.approx(row["J_mean"])
+    assert scores["J_mean"] == pytest.approx(table.loc["wang", "J_mean"])

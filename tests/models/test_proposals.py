@@ -23,13 +23,13 @@ COCO_CUP = 47
 @pytest.fixture(scope="module")
 def segmenter(defaults, runtime):
     settings = defaults.proposals
-    return BoxSegmenter(fetch(settings.segmenter).folder, settings.segmenter_size, runtime)
+    return BoxSegmenter(fetch(settings.segmenter).path, settings.segmenter_size, runtime)
 
 
 @pytest.fixture(scope="module")
 def proposals(defaults, runtime, segmenter):
     settings = defaults.proposals
-    detector = Detector(fetch(settings.detector).folder, settings.detector_size, runtime)
+    detector = Detector(fetch(settings.detector).path, settings.detector_size, runtime)
     return lambda motion, **changes: propose(
         FRAME, motion, detector, segmenter, settings.model_copy(update=changes)
     )
@@ -73,7 +73,7 @@ def test_a_blob_dominates_only_with_most_of_the_motion():
 
 def test_another_kind_of_model_is_refused_and_not_filled_with_random_weights(defaults):
     with pytest.raises(VosflowError, match="DetrForObjectDetection"):
-        load_pretrained(DetrForObjectDetection, fetch(defaults.appearance.encoder).folder)
+        load_pretrained(DetrForObjectDetection, fetch(defaults.appearance.encoder).path)
 
 
 def test_bfloat16_gives_the_proposals_of_float32(defaults):
@@ -82,8 +82,8 @@ def test_bfloat16_gives_the_proposals_of_float32(defaults):
 
     def cup(dtype):
         runtime = Runtime(torch.device("cpu"), dtype)
-        detector = Detector(fetch(settings.detector).folder, settings.detector_size, runtime)
-        segmenter = BoxSegmenter(fetch(settings.segmenter).folder, settings.segmenter_size, runtime)
+        detector = Detector(fetch(settings.detector).path, settings.detector_size, runtime)
+        segmenter = BoxSegmenter(fetch(settings.segmenter).path, settings.segmenter_size, runtime)
         return propose(FRAME, CUP, detector, segmenter, settings)
 
     coarse, exact = cup(torch.bfloat16), cup(torch.float32)

@@ -104,8 +104,11 @@ def test_masks_do_not_depend_on_the_val_annotations(finished, fresh):
 
 
 def test_weights_are_trained_on_train_and_can_be_named_later(project):
-    assert "training" in project.run("--omit-from", "mlflow", weights="train", budget="smoke").rules
-    (weights,) = project.results.glob("artifacts/training/*/*.safetensors")
+    assert (
+        "train_appearance"
+        in project.run("--omit-from", "mlflow", weights="train", budget="smoke").rules
+    )
+    (weights,) = project.results.glob("artifacts/train_appearance/*/*.safetensors")
     card = read_card(weights)
     assert (card.train_sequences, card.dev_sequences) == (["helmet-sand"], ["dev-pan"])
     assert "10 steps on 1 demo" in (project.results / "tables/compare.md").read_text()
@@ -113,4 +116,4 @@ def test_weights_are_trained_on_train_and_can_be_named_later(project):
 
     planned = project.run("-n", weights=weights.parent).rules
     assert "adaptation" in planned
-    assert "training" not in planned
+    assert "train_appearance" not in planned

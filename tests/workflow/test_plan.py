@@ -7,19 +7,25 @@ from project import CHECKOUT
 
 from vosflow.data.sequence import VideoSequence
 from vosflow.models.hub import fetch
-from vosflow.pipeline.artifacts import Artifact, StoredWeights, appearance_weights
+from vosflow.pipeline.artifacts import Artifact, StoredWeights
 from vosflow.pipeline.jobs.shard import deal
 from vosflow.pipeline.plan import make_plan
+from vosflow.pipeline.wiring import Wiring
 from vosflow.provenance import imported_modules
 from vosflow.settings import load_settings
-from vosflow.weights import APPEARANCE, REFERENCE, read_card
+from vosflow.weights import REFERENCE, file_name, read_card
 
 FINAL = {"adaptation", "crf", "scores"}
 
 
-def digests(**overrides):
-    (row,) = make_plan(CHECKOUT, overrides).tables[0].rows
+def digests(method="wang", **overrides):
+    (compare,) = (t for t in make_plan(CHECKOUT, overrides).tables if t.target == "compare")
+    (row,) = (row for row in compare.rows if row.name == method)
     return {artifact.stage: artifact.digest for artifact in row.scores.lineage()}
+
+
+def appearance_weights(settings):
+    return Wiring(settings).appearance_weights()
 
 
 @pytest.mark.parametrize(
@@ -40,13 +46,65 @@ def test_a_setting_renames_its_stage_and_those_after_it(overrides, changed):
     assert {stage for stage, _ in digests(**overrides).items() - digests().items()} == changed
 
 
+@pytest.mark.parametrize(
+    ("overrides", "changed"),
+    [
+        ({"adaptation": {"steps": 9}, "stream_training": {"seed": 1}, "budget": "paper"}, set()),
+        ({"instances": {"kalman": {"enabled": False}}}, {"instances"}),
+        ({"objectness": {"unions": {"enabled": False}}}, {"objectness", "instances"}),
+        ({"streams": {"chunk": 10}}, {"streams", "instances"}),
+        ({"weights": {"streams": "train"}}, {"streams", "instances"}),
+    ],
+)
+def test_a_setting_of_choos_renames_its_stage_and_those_after_it(overrides, changed):
+    found = {stage for stage, _ in digests("choo", **overrides).items() - digests("choo").items()}
+    assert found == (changed and changed | {"crf", "scores"})
+
+
+def test_the_chain_reuses_all_of_choo_before_the_crf():
+    chain = digests("chain").items()
+    assert {stage for stage, _ in digests("choo").items() - chain} == {"crf", "scores"}
+    assert {stage for stage, _ in digests("wang").items() & chain} == {
+        "flow",
+        "motion",
+        "proposals",
+    }
+
+
+@pytest.mark.parametrize(
+    ("streams", "stored"),
+    [
+        ({"chunk": 5, "patches": 99}, "streams"),
+        ({"appearance": False}, "streams"),
+        ({"motion": False}, "appearance"),
+        ({"fusion": "encoder"}, None),
+        ({"remove_camera": False}, None),
+        ({"motion_stream": {"grus": "3"}}, None),
+        ({"motion_stream": {"stateful": False}}, None),
+    ],
+)
+def test_which_variants_of_the_streams_have_reference_weights(streams, stored):
+    weights = Wiring(load_settings({"streams": streams})).stream_weights()
+    assert (weights.path.stem if isinstance(weights, StoredWeights) else None) == stored
+
+
+def test_a_further_phase_starts_from_the_training_of_those_before_it(defaults):
+    def trainings(phases):
+        changes = {"weights": {"streams": "train"}, "budgets": {"cpu": {"streams": phases}}}
+        streams = Wiring(load_settings(changes)).instances.inputs["streams"]
+        return [training.digest for training in streams.trainings()]
+
+    (phase,) = defaults.budgets["cpu"].model_dump()["streams"]
+    assert trainings([phase, phase])[:-1] == trainings([phase])
+
+
 def test_weights_are_trained_when_the_reference_ones_do_not_fit(defaults):
     assert isinstance(appearance_weights(defaults), StoredWeights)
     assert isinstance(appearance_weights(load_settings({"appearance": {"width": 8}})), Artifact)
 
 
 def test_a_local_copy_of_the_encoder_keeps_the_reference_weights(defaults, tmp_path):
-    copy = shutil.copytree(fetch(defaults.appearance.stem).folder, tmp_path / "stem")
+    copy = shutil.copytree(fetch(defaults.appearance.stem).path, tmp_path / "stem")
     settings = load_settings({"appearance": {"stem": str(copy)}})
     assert appearance_weights(settings) == appearance_weights(defaults)
 
@@ -54,11 +112,20 @@ def test_a_local_copy_of_the_encoder_keeps_the_reference_weights(defaults, tmp_p
     assert isinstance(appearance_weights(settings), Artifact)
 
 
-def test_the_reference_weights_say_what_made_them(defaults):
-    card = read_card(REFERENCE / APPEARANCE)
+@pytest.mark.parametrize(
+    ("part", "recipe"),
+    [
+        ("appearance", "training"),
+        ("streams", "stream_training"),
+        ("objectness", "objectness_training"),
+    ],
+)
+def test_the_reference_weights_say_what_made_them(defaults, part, recipe):
+    card = read_card(REFERENCE / file_name(part))
+    assert card.misfit(part, defaults) is None
     assert card.dev_sequences == list(defaults.dev_sequences["davis2016"])
     assert not set(card.train_sequences) & set(card.dev_sequences)
-    assert card.settings["training"] == defaults.training.model_dump(mode="json")
+    assert card.settings[recipe] == defaults.model_dump(mode="json")[recipe]
     assert "CC BY-NC" in card.licence
     assert sum(file.stat().st_size for file in REFERENCE.glob("*.safetensors")) < 30e6
 

@@ -24,7 +24,7 @@ Scores = dict[str, float | None]
 
 def scored_frames(sequence: VideoSequence) -> range:
     """The indices of all frames but the first and the last."""
-    if len(sequence.frames) < 3:
+    if not sequence.can_be_scored:
         raise VosflowError(
             f"The sequence {sequence.frames[0].parent} is too short to score, because the first "
             "and last frames do not count. Give it at least 3 frames, or take it off the list."

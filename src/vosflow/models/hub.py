@@ -11,7 +11,7 @@ from vosflow.files import digest, file_digest
 
 class Checkpoint(BaseModel):
     name: str
-    folder: Path
+    path: Path
     revision: str
     """The hub's commit, or a local folder's checksum."""
 
@@ -39,7 +39,7 @@ def fetch(name: str, revision: str | None = None) -> Checkpoint:
             f"The model {name} has no config.json with a .safetensors file beside it. "
             "Name one that is saved in that format."
         )
-    return Checkpoint(name=name, folder=folder, revision=checksum(local) if local else folder.name)
+    return Checkpoint(name=name, path=folder, revision=checksum(local) if local else folder.name)
 
 
 def _download(name: str, revision: str | None) -> Path:

@@ -62,7 +62,8 @@ def _row_record(space: Workspace, row: Row) -> RowRecord:
     from vosflow.metrics.summary import average
     from vosflow.pipeline.stages.scores import summarise
 
-    sequences = {s.name: summarise(space.archive(row.scores, s)) for s in space.sequences}
+    scored = [sequence for sequence in space.sequences if sequence.can_be_scored]
+    sequences = {s.name: summarise(space.archive(row.scores, s)) for s in scored}
     receipts, lineage = _receipts(space, row), row.scores.lineage()
     models = {name: space.checkpoint(name).revision for a in lineage for name in a.models}
     weights = [space.weights_path(a.weights) for a in lineage if a.weights]
@@ -93,9 +94,11 @@ def _receipts(space: Workspace, row: Row) -> list[Receipt]:
 def _data_notes(space: Workspace) -> list[str]:
     run, sequences = space.run, space.sequences
     frames = sum(len(sequence.frames) for sequence in sequences)
+    short = ", ".join(sequence.name for sequence in sequences if not sequence.can_be_scored)
     return [
         f"Data: {run.dataset}, {run.split} split, {len(sequences)} sequences, {frames:,} frames.",
         *caveats(run.dataset, space.data, run.split, sequences),
+        *([f"Segmented but not scored, as they have under 3 frames: {short}."] if short else []),
     ]
 
 

@@ -50,7 +50,7 @@ class ModelJob(Job):
 
     def outdated(self) -> str | None:
         checkpoint = self.recorded()
-        if not checkpoint or not hub.is_whole(checkpoint.folder):
+        if not checkpoint or not hub.is_whole(checkpoint.path):
             return f"the files of {self.model} are missing"
         if hub.local_folder(self.model) and hub.fetch(self.model) != checkpoint:
             return f"{self.model} has changed"

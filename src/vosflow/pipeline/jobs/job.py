@@ -38,7 +38,7 @@ class Job(ABC):
 def make_task(space: Workspace, artifact: Artifact, threads: int) -> Task:
     return Task(
         settings=artifact.settings,
-        models={name: space.checkpoint(name).folder for name in artifact.models},
+        models={name: space.checkpoint(name).path for name in artifact.models},
         weights=space.weights_path(artifact.weights) if artifact.weights else None,
         device=space.run.device,
         threads=threads,

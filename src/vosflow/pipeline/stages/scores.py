@@ -16,6 +16,8 @@ from vosflow.pipeline.task import Entries, Inputs, Task, Worker
 
 def prepare(task: Task) -> Worker:
     def work(sequence: VideoSequence, inputs: Inputs) -> Entries:
+        if not sequence.can_be_scored:
+            return []
         per_frame = score_sequence(sequence, inputs["masks"].series("mask").__getitem__)
         rows = np.column_stack([per_frame[name] for name in METRICS if name in per_frame])
         return zip(scored_frames(sequence), ({"values": row} for row in rows), strict=True)
