@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 READY := .venv/ready
 
-.PHONY: run test lint setup constraints
+.PHONY: run test test-cluster test-openmmlab lint setup constraints
 
 # The table comes from its file, as a run with nothing to do prints none.
 run: $(READY)
@@ -11,6 +11,16 @@ run: $(READY)
 
 test: $(READY)
 	$(BIN)/pytest
+
+# Needs root, and Debian's slurmctld, slurmd, slurm-client, munge and iproute2. The test cluster has
+# no network, so the models are fetched first.
+test-cluster: $(READY)
+	$(BIN)/snakemake --cores 1 --until model --quiet all
+	HF_HUB_OFFLINE=1 tests/cluster/with-slurm $(BIN)/pytest tests/cluster
+
+# Needs micromamba, mamba or conda. It builds 6 GB of environments in results/envs.
+test-openmmlab: $(READY)
+	$(BIN)/pytest tests/openmmlab
 
 lint: $(READY)
 	$(BIN)/ruff check

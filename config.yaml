@@ -3,7 +3,7 @@
 #   snakemake --cores 2 --config dataset=davis2016 data=~/datasets "crf={iterations: 10}"
 #
 # Distances are in pixels of an 854x480 frame, and scale with the image diagonal.
-# A model is a Hugging Face id or a local folder.
+# A portable model is a Hugging Face id or a local folder.
 
 # ---- The run. A table's rows share these, and cannot override them. ----
 
@@ -16,6 +16,15 @@ rows: null  # Restricts a table to a list of its rows.
 device: auto  # auto, cpu or cuda. Precision follows the hardware.
 shards: 2  # Jobs per stage. They divide the sequences and the cores between them.
 ignore_code_changes: false  # Keeps results across a refactor. The table's footer says so.
+environments: null  # Where OpenMMLab's conda environments are built. With null, results/envs.
+
+cluster:  # For `--profile slurm`. A null leaves the choice to Slurm, or to your site's profile.
+  account: null
+  partition: null
+  gpus: true  # Set it to false on a cluster that has none.
+  gpu_partition: null  # With null, GPU jobs go to `partition` too.
+  gpu_model: null  # As Slurm names it, such as a100
+  cpus: 4  # For each job that can use more than one
 
 downloads:
   davis2016: https://graphics.ethz.ch/Downloads/Data/Davis/DAVIS-data.zip
@@ -28,14 +37,18 @@ dev_sequences:
 # ---- The method. A table's row may override anything from here on. ----
 
 method: choo  # choo, wang or chain
-models: portable  # DIS flow, DETR, SAM 2 and a frozen encoder: one environment, CPU or GPU
+# portable: DIS flow, DETR, SAM 2 and DINOv2, all in one environment.
+# openmmlab: FlowNet 2.0, Mask R-CNN and DeepLabv3+, as in the papers. They need conda.
+models: portable
+roles: {}  # Overrides `models` for flow, proposals, objectness, appearance or semantic.
 # reference (shipped), train, or a folder of trained weights. A mapping chooses for single parts,
-# which are appearance, streams and objectness: {streams: train}.
+# which are appearance, streams, objectness and detector: {streams: train}.
 weights: reference
 budget: cpu  # One of the budgets below
 
 budgets:
   # views, steps: the augmented crops and the steps that train the appearance network.
+  # objectness_steps, detector_steps: for the portable head, and for OpenMMLab's cascade.
   # streams: the phases that train Choo's two streams, each starting from the one before. A step
   #   takes `batch` chunks of `chunk` frames, with a long side of `size`.
   # adapts: what online adaptation changes, a small head or the whole network.
@@ -43,18 +56,21 @@ budgets:
     views: 8
     steps: 10
     objectness_steps: 20
+    detector_steps: 2
     streams: [{size: 64, chunk: 2, batch: 1, steps: 10, rate: 1.0e-3}]
     adapts: head
   cpu:
     views: 800
     steps: 2500
     objectness_steps: 1000
+    detector_steps: 50
     streams: [{size: 192, chunk: 4, batch: 2, steps: 3000, rate: 1.0e-3}]
     adapts: head
   paper:
     views: 4000
     steps: 20000
     objectness_steps: 1000
+    detector_steps: 5000
     streams: [{size: 376, chunk: 20, batch: 1, steps: 20000, rate: 1.0e-4}]
     adapts: network
 
@@ -219,3 +235,29 @@ crf:
   theta_gamma: 3  # Reach of the Gaussian kernel
   certainty: 0.99  # The network's probabilities are clipped to this, so the CRF can overrule any.
   margin: 40  # The CRF runs on the mask's box plus this.
+
+openmmlab:
+  # A config is one that ships with its library. A checkpoint is an address or a local .pth file.
+  flownet:
+    config: flownet2_8x1_sfine_flyingthings3d_subset_384x768
+    checkpoint: https://download.openmmlab.com/mmflow/flownet2/flownet2_8x1_sfine_flyingthings3d_subset_384x768.pth
+  cascade:  # Choo's proposals
+    config: cascade-mask-rcnn_r50_fpn_ms-3x_coco
+    checkpoint: https://download.openmmlab.com/mmdetection/v2.0/cascade_rcnn/cascade_mask_rcnn_r50_fpn_mstrain_3x_coco/cascade_mask_rcnn_r50_fpn_mstrain_3x_coco_20210628_164719-5bdc3824.pth
+  mask_rcnn:  # Wang's proposals
+    config: mask-rcnn_r50_fpn_ms-poly-3x_coco
+    checkpoint: https://download.openmmlab.com/mmdetection/v2.0/mask_rcnn/mask_rcnn_r50_fpn_mstrain-poly_3x_coco/mask_rcnn_r50_fpn_mstrain-poly_3x_coco_20210524_201154-21b550bb.pth
+  deeplab:  # The semantic masks and the appearance network
+    config: deeplabv3plus_r101-d8_4xb4-40k_voc12aug-512x512
+    checkpoint: https://download.openmmlab.com/mmsegmentation/v0.5/deeplabv3plus/deeplabv3plus_r101-d8_512x512_40k_voc12aug/deeplabv3plus_r101-d8_512x512_40k_voc12aug_20200613_205333-faf03387.pth
+  flow_size: 854  # Long side of FlowNet's input, at most
+  detector_size: [1333, 800]  # Long and short side of the detectors' input, at most
+  # The COCO detectors use proposals.min_score. All use proposals.max_count.
+  single_class_min_score: 0.05
+  finetuning:  # Of the cascade, to one class
+    seed: 0
+    batch: 2
+    rate: 2.5e-3  # mmdet's, scaled to this batch
+    anchor_thresholds: [0.9, 0.5]  # An anchor is positive above the first, negative below the second.
+    validations: 10
+  decoder_rate: 1.0e-4  # Replaces training.rate, since this decoder starts out trained.

@@ -6,10 +6,9 @@ rule streams:
         pipeline.marker("streams"),
     log:
         pipeline.log("streams"),
-    threads: shard_threads()
+    threads: pipeline.shard_threads
     resources:
-        mem_mb=3000,
-        runtime=120,
+        **pipeline.resources.gpu(mem_mb=3000, runtime=120),
     shell:
         pipeline.command
 
@@ -22,10 +21,11 @@ rule objectness:
         pipeline.marker("objectness"),
     log:
         pipeline.log("objectness"),
-    threads: shard_threads()
+    threads: pipeline.shard_threads
     resources:
-        mem_mb=2000,
-        runtime=60,
+        **pipeline.resources.gpu(
+            mem_mb=2000, runtime=60, needed=pipeline.of_artifact("objectness", has_models)
+        ),
     shell:
         pipeline.command
 
@@ -39,7 +39,6 @@ rule instances:
     log:
         pipeline.log("instances"),
     resources:
-        mem_mb=1000,
-        runtime=30,
+        **pipeline.resources.cpu(mem_mb=1000, runtime=30),
     shell:
         pipeline.command

@@ -7,8 +7,7 @@ rule crf:
     log:
         pipeline.log("crf"),
     resources:
-        mem_mb=1000,
-        runtime=60,
+        **pipeline.resources.cpu(mem_mb=1000, runtime=60),
     shell:
         pipeline.command
 

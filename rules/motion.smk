@@ -6,10 +6,9 @@ rule flow:
         pipeline.marker("flow"),
     log:
         pipeline.log("flow"),
-    threads: shard_threads()
+    threads: pipeline.shard_threads
     resources:
-        mem_mb=1000,
-        runtime=30,
+        **pipeline.resources.cpu(mem_mb=1000, runtime=30),
     shell:
         pipeline.command
 
@@ -23,7 +22,6 @@ rule motion:
     log:
         pipeline.log("motion"),
     resources:
-        mem_mb=1000,
-        runtime=30,
+        **pipeline.resources.cpu(mem_mb=1000, runtime=30),
     shell:
         pipeline.command

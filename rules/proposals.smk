@@ -6,9 +6,8 @@ rule proposals:
         pipeline.marker("proposals"),
     log:
         pipeline.log("proposals"),
-    threads: shard_threads()
+    threads: pipeline.shard_threads
     resources:
-        mem_mb=2500,
-        runtime=120,
+        **pipeline.resources.gpu(mem_mb=2500, runtime=120),
     shell:
         pipeline.command

@@ -7,8 +7,7 @@ rule scores:
     log:
         pipeline.log("scores"),
     resources:
-        mem_mb=1000,
-        runtime=30,
+        **pipeline.resources.cpu(mem_mb=1000, runtime=30),
     shell:
         pipeline.command
 

@@ -1,14 +1,3 @@
-def appearance_memory(wildcards):
-    """The encoded views stay in memory, at a little over 2 MB each."""
-    return 3000 + 3 * pipeline.training_settings("train_appearance", wildcards.key)["views"]
-
-
-def streams_memory(wildcards):
-    """DAVIS train stays in memory, encoded, beside the activations of one step."""
-    phase = pipeline.training_settings("train_streams", wildcards.key)["phases"][-1]
-    return 8000 + round(200 * phase["batch"] * phase["chunk"] * (phase["size"] / 376) ** 2)
-
-
 rule train_appearance:
     """Train the appearance network as a generic foreground segmenter."""
     input:
@@ -17,10 +6,11 @@ rule train_appearance:
         pipeline.marker("train_appearance"),
     log:
         pipeline.log("train_appearance"),
-    threads: workflow.cores
+    threads: pipeline.training_threads
     resources:
-        mem_mb=appearance_memory,
-        runtime=240,
+        **pipeline.resources.gpu(
+            mem_mb=pipeline.of_artifact("train_appearance", appearance_memory), runtime=240
+        ),
     shell:
         pipeline.command
 
@@ -33,10 +23,11 @@ rule train_streams:
         pipeline.marker("train_streams"),
     log:
         pipeline.log("train_streams"),
-    threads: workflow.cores
+    threads: pipeline.training_threads
     resources:
-        mem_mb=streams_memory,
-        runtime=720,
+        **pipeline.resources.gpu(
+            mem_mb=pipeline.of_artifact("train_streams", streams_memory), runtime=720
+        ),
     shell:
         pipeline.command
 
@@ -49,9 +40,8 @@ rule train_objectness:
         pipeline.marker("train_objectness"),
     log:
         pipeline.log("train_objectness"),
-    threads: workflow.cores
+    threads: pipeline.training_threads
     resources:
-        mem_mb=2500,
-        runtime=60,
+        **pipeline.resources.gpu(mem_mb=2500, runtime=60),
     shell:
         pipeline.command

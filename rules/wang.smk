@@ -6,10 +6,11 @@ rule pseudo_truth:
         pipeline.marker("pseudo_truth"),
     log:
         pipeline.log("pseudo_truth"),
-    threads: shard_threads()
+    threads: pipeline.shard_threads
     resources:
-        mem_mb=2500,
-        runtime=30,
+        **pipeline.resources.gpu(
+            mem_mb=2500, runtime=30, needed=pipeline.of_artifact("pseudo_truth", has_models)
+        ),
     shell:
         pipeline.command
 
@@ -22,10 +23,9 @@ rule hard_negatives:
         pipeline.marker("hard_negatives"),
     log:
         pipeline.log("hard_negatives"),
-    threads: shard_threads()
+    threads: pipeline.shard_threads
     resources:
-        mem_mb=1000,
-        runtime=30,
+        **pipeline.resources.cpu(mem_mb=1000, runtime=30),
     shell:
         pipeline.command
 
@@ -38,9 +38,10 @@ rule adaptation:
         pipeline.marker("adaptation"),
     log:
         pipeline.log("adaptation"),
-    threads: shard_threads()
+    threads: pipeline.shard_threads
     resources:
-        mem_mb=2500,
-        runtime=240,
+        **pipeline.resources.gpu(
+            mem_mb=pipeline.of_artifact("adaptation", adaptation_memory), runtime=480
+        ),
     shell:
         pipeline.command

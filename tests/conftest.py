@@ -53,14 +53,15 @@ def defaults():
 
 @pytest.fixture(scope="session")
 def runtime():
+    from vosflow.models.device import choose_device
     from vosflow.models.runtime import Runtime
 
-    return Runtime.detect()
+    return Runtime.on(choose_device("auto"))
 
 
 @pytest.fixture(scope="session")
 def encoder(defaults, runtime):
-    from vosflow.models.encoder import Encoder
+    from vosflow.models.encoder import DinoEncoder
 
     names = defaults.appearance.encoder, defaults.appearance.stem
-    return Encoder(*(fetch(name).path for name in names), runtime).to(runtime.device).eval()
+    return DinoEncoder(*(fetch(name).path for name in names), runtime).to(runtime.device).eval()

@@ -60,7 +60,7 @@ class Project:
     def create(cls, root, all_methods=False):
         """Unless all the methods are asked for, the one table has the one row `wang`."""
         ignore = shutil.ignore_patterns("__pycache__")
-        for folder in ("src", "rules", "workflow"):
+        for folder in ("src", "envs", "rules", "slurm", "workflow"):
             shutil.copytree(CHECKOUT / folder, root / folder, symlinks=True, ignore=ignore)
         shutil.copy(CHECKOUT / "config.yaml", root)
         if not all_methods:
@@ -73,11 +73,9 @@ class Project:
     def copy(self, root):
         return Project(shutil.copytree(self.root, root, symlinks=True))
 
-    def start(self, *options, environment=(), **config):
-        settings = [f"{key}={value}" for key, value in config.items()]
-        command = [sys.executable, "-m", "snakemake", "--cores", "2", *options]
+    def launch(self, *arguments, environment=()):
         return subprocess.Popen(
-            [*command, "--configfile", "quick.yaml", "--config", "split=val", *settings],
+            [sys.executable, "-m", "snakemake", *arguments],
             cwd=self.root,
             env=clean_environment() | {"PYTHONPATH": str(self.root / "src"), **dict(environment)},
             stdout=subprocess.PIPE,
@@ -85,6 +83,11 @@ class Project:
             text=True,
             start_new_session=True,
         )
+
+    def start(self, *options, environment=(), **config):
+        settings = [f"{key}={value}" for key, value in config.items()]
+        quick = ["--configfile", "quick.yaml", "--config", "split=val", *settings]
+        return self.launch("--cores", "2", *options, *quick, environment=environment)
 
     def attempt(self, *options, **config):
         process = self.start(*options, **config)

@@ -6,10 +6,11 @@ import subprocess
 import sys
 import sysconfig
 import venv
+from pathlib import Path
 
 import pandas as pd
 import pytest
-from project import CHECKOUT, clean_environment, write_tiny_run
+from project import CHECKOUT, Outcome, clean_environment, write_tiny_run
 
 
 def call(*command, cwd=None):
@@ -51,3 +52,8 @@ def test_run_and_evaluate_work_from_an_installed_package(source, tmp_path):
     evaluate = ["evaluate", "results/demo/masks/wang", "--dataset", "demo", "--data", "my data"]
     scores = json.loads(call(vosflow, *evaluate, "--json", cwd=work))
     assert scores["J_mean"] == pytest.approx(table.loc["wang", "J_mean"])
+
+    plan = call(vosflow, "run", "--profile", "slurm", "--dry-run", cwd=work)
+    assert {"environment", "mmflow", "mmdet", "mmseg"} <= Outcome(0, plan).rules
+    jobs = json.loads((work / "results/davis2016/jobs/plan.json").read_bytes())
+    assert Path(jobs["environments"]["mmdet"]["spec"]).is_relative_to(packages.resolve())

@@ -12,6 +12,7 @@ from vosflow.data.datasets import DATASETS, SPLITS, caveats, load_sequences
 from vosflow.errors import VosflowError
 
 SNAKEFILE = Path(__file__).parent / "workflow" / "Snakefile"
+SLURM_PROFILE = Path(__file__).parent / "slurm"
 DEMO_DATA = Path("results/demo/data")
 
 
@@ -64,7 +65,20 @@ def _parser() -> argparse.ArgumentParser:
 
 def _run(arguments: list[str]) -> NoReturn:
     snakemake = [sys.executable, "-m", "snakemake", "--snakefile", str(SNAKEFILE.resolve())]
-    os.execv(sys.executable, snakemake + arguments)
+    os.execv(sys.executable, snakemake + _with_packaged_profile(arguments))
+
+
+def _with_packaged_profile(arguments: list[str]) -> list[str]:
+    """`--profile slurm` means ours, unless Snakemake finds one of the user's or of the site's."""
+    resolved = []
+    for before, argument in zip(["", *arguments], arguments, strict=False):
+        if argument == "--profile=slurm" or (before, argument) == ("--profile", "slurm"):
+            from snakemake.cli import get_profile_dir
+
+            if not get_profile_dir("slurm"):
+                argument = argument.replace("slurm", str(SLURM_PROFILE.resolve()))
+        resolved.append(argument)
+    return resolved
 
 
 def _evaluate(options: argparse.Namespace) -> None:

@@ -42,8 +42,12 @@ def digest(value: object) -> str:
 
 
 def file_digest(path: Path) -> str:
+    # hashlib.file_digest is too new for the Python in envs/.
+    sha256 = hashlib.sha256()
     with path.open("rb") as file:
-        return hashlib.file_digest(file, "sha256").hexdigest()[:16]
+        while block := file.read(2**20):
+            sha256.update(block)
+    return sha256.hexdigest()[:16]
 
 
 def folder_digest(folder: Path, pattern: str) -> str:

@@ -7,7 +7,7 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from vosflow.arrays import Boxes, Mask
+from vosflow.arrays import Boxes, Flow, Mask
 
 Shape = tuple[int, ...]
 """An array's shape, of which only the leading height and width count."""
@@ -32,6 +32,12 @@ def resize(image: NDArray[Any], shape: Shape) -> NDArray[Any]:
     shrinking = shape[0] * shape[1] < image.shape[0] * image.shape[1]
     interpolation = cv2.INTER_AREA if shrinking else cv2.INTER_LINEAR
     return cv2.resize(image, (shape[1], shape[0]), interpolation=interpolation)
+
+
+def resize_flow(flow: Flow, shape: Shape) -> Flow:
+    """The vectors are stretched with the grid."""
+    stretch = np.array([shape[1] / flow.shape[1], shape[0] / flow.shape[0]], np.float32)
+    return resize(flow.astype(np.float32), shape) * stretch
 
 
 def erode(mask: Mask, size: float) -> Mask:

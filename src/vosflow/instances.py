@@ -1,7 +1,6 @@
 """A frame's object proposals, whichever model made them."""
 
 from dataclasses import dataclass
-from typing import Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -23,8 +22,8 @@ class Instances:
     def __len__(self) -> int:
         return len(self.scores)
 
-    def __getitem__(self, chosen: NDArray[np.bool_]) -> Self:
-        return type(self)(**{name: array[chosen] for name, array in vars(self).items()})
+    def __getitem__(self, chosen: NDArray[np.bool_]) -> "Instances":
+        return Instances(**{name: array[chosen] for name, array in vars(self).items()})
 
     def union(self) -> Mask:
         return np.logical_or.reduce(self.masks)

@@ -18,10 +18,12 @@ PLUMBING = {
     "vosflow.data.archive",
     "vosflow.errors",
     "vosflow.files",
+    "vosflow.models.device",
     "vosflow.pipeline.task",
     "vosflow.progress",
     "vosflow.provenance",
     "vosflow.settings",
+    "vosflow.streaming",
 }
 """Modules that carry values and compute none. Editing one should not redo every stage."""
 

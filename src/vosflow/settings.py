@@ -3,13 +3,14 @@
 import re
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Annotated, Any, Literal, Self, get_args
+from typing import Annotated, Any, Literal, get_args
 
 from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 from pydantic import NonNegativeFloat as NonNegative
 from pydantic import NonNegativeInt as Count
 from pydantic import PositiveFloat as Positive
 from pydantic import PositiveInt as Size
+from typing_extensions import Self
 
 from vosflow.data.datasets import Dataset
 from vosflow.validation import Section, merge, read_yaml, validate
@@ -60,8 +61,10 @@ SamSize = Annotated[InputSize, Field(multiple_of=32)]
 Split = Literal["train", "dev", "val"]
 BudgetName = Literal["smoke", "cpu", "paper"]
 Scope = Literal["head", "network"]
-Part = Literal["appearance", "streams", "objectness"]
+Part = Literal["appearance", "streams", "objectness", "detector"]
 """What we train."""
+Role = Literal["flow", "proposals", "objectness", "appearance", "semantic"]
+Models = Literal["portable", "openmmlab"]
 
 
 def _by_part(choice: object) -> object:
@@ -83,6 +86,7 @@ class Budget(Section):
     views: Size
     steps: Size
     objectness_steps: Size
+    detector_steps: Size
     streams: Annotated[tuple[Phase, ...], Field(min_length=1)]
     adapts: Scope
 
@@ -273,6 +277,49 @@ class AdaptationSettings(Section):
         return self
 
 
+class Network(Section):
+    config: str
+    checkpoint: Annotated[str, Field(pattern=r"\.pth$")]
+
+
+class DetectorSettings(Network):
+    """Gathered from several sections, for the stages that run mmdet."""
+
+    size: tuple[InputSize, InputSize]
+    min_score: Share
+    max_count: Size
+    single_class: bool
+
+
+class FinetuningSettings(Section):
+    seed: Count
+    batch: Size
+    rate: Positive
+    anchor_thresholds: tuple[Share, Share]
+    validations: Size
+
+
+class OpenMmLabSettings(Section):
+    flownet: Network
+    cascade: Network
+    mask_rcnn: Network
+    deeplab: Network
+    flow_size: InputSize
+    detector_size: tuple[InputSize, InputSize]
+    single_class_min_score: Share
+    finetuning: FinetuningSettings
+    decoder_rate: Positive
+
+
+class ClusterSettings(Section):
+    account: str | None
+    partition: str | None
+    gpus: bool
+    gpu_partition: str | None
+    gpu_model: str | None
+    cpus: Size
+
+
 class RunSettings(Section):
     """What all the rows of a table share."""
 
@@ -285,6 +332,8 @@ class RunSettings(Section):
     device: Literal["auto", "cpu", "cuda"]
     shards: Size
     ignore_code_changes: bool
+    environments: Folder | None
+    cluster: ClusterSettings
     downloads: dict[Dataset, str]
     dev_sequences: dict[Dataset, tuple[str, ...]]
 
@@ -293,7 +342,8 @@ class MethodSettings(Section):
     """What a row may override."""
 
     method: Literal["choo", "wang", "chain"]
-    models: Literal["portable"]
+    models: Models
+    roles: dict[Role, Models]
     weights: Annotated[dict[Part, str], BeforeValidator(_by_part)]
     budget: BudgetName
     budgets: dict[BudgetName, Budget]
@@ -311,6 +361,15 @@ class MethodSettings(Section):
     hard_negatives: HardNegativeSettings
     adaptation: AdaptationSettings
     crf: CrfSettings
+    openmmlab: OpenMmLabSettings
+
+    def is_portable(self, role: Role) -> bool:
+        return self.roles.get(role, self.models) == "portable"
+
+    @property
+    def models_in_words(self) -> str:
+        others = [f"{role}:{kind}" for role, kind in self.roles.items() if kind != self.models]
+        return ",".join([self.models, *others])
 
     @property
     def chosen_budget(self) -> Budget:

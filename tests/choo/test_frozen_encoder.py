@@ -18,7 +18,7 @@ def test_joint_training_changes_the_decoder_and_leaves_the_encoder(tmp_path, mon
     wiring = Wiring(load_settings(changes))
     artifact = wiring.stream_weights()
     models = {name: fetch(name).path for name in artifact.models}
-    task = Task(artifact.settings, models, artifact.weights.path, "auto", 2, "")
+    task = Task(artifact.settings, models, artifact.weights.path, threads=2)
 
     demo.generate(tmp_path, {"train": [replace(demo.SPLITS["train"][0], length=3)]})
     (sequence,) = read_split(tmp_path, "train")

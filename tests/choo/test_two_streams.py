@@ -17,7 +17,7 @@ from vosflow.choo.two_streams import (
     run_in_chunks,
 )
 from vosflow.errors import VosflowError
-from vosflow.models.appearance import Decoder, upsample
+from vosflow.models.appearance import SmallDecoder, upsample
 from vosflow.models.encoder import Features
 from vosflow.models.runtime import Runtime
 from vosflow.settings import Phase, load_settings
@@ -30,7 +30,7 @@ def network(motion_stream=(), **changes):
     streams = changes | {"motion_stream": NARROW | dict(motion_stream)}
     settings = load_settings({"streams": streams}).streams
     torch.manual_seed(0)
-    return TwoStreams(settings, Decoder(3, 6, 8) if settings.appearance else None).eval()
+    return TwoStreams(settings, SmallDecoder(3, 6, 8) if settings.appearance else None).eval()
 
 
 def moving_square(length=6, left=4, top=8, velocity=(2, 1), shape=(32, 48)):
@@ -104,7 +104,9 @@ def test_augmented_flow_still_carries_the_object_to_its_next_place(seed):
     changes = {"pasting": 0, "zoom": [0.7, 1], "degrees": 40}
     settings = load_settings({"stream_training": changes}).stream_training
     sequence = moving_square(3, left=85, top=55, velocity=(6, 3), shape=(128, 192))
-    lead_in, clip = draw([sequence], 0, 2, settings, np.random.default_rng(seed), distractors=True)
+    lead_in, clip = draw(
+        [sequence], 0, 2, settings, np.random.default_rng(seed), True, FLOAT32.device
+    )
     assert not len(lead_in)
     inside = clip.target > 0.5
     shift, vector = centre(inside[1]) - centre(inside[0]), clip.flow[0][:, inside[0, 0]].mean(1)

@@ -57,7 +57,7 @@ def test_the_object_moves_and_its_lookalike_stays_on_the_background(scene):
         still = pixels + (np.subtract(scene.lookalike, scene.start) - camera)[::-1]
         assert np.array_equal(np.argwhere(mask), moved)
         assert np.array_equal(frame[mask], colours)
-        assert np.array_equal(frame[*still.T], colours)
+        assert np.array_equal(frame[tuple(still.T)], colours)
 
 
 def test_the_mask_covers_all_that_differs_from_the_scene_without_the_object():

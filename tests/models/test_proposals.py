@@ -30,8 +30,8 @@ def segmenter(defaults, runtime):
 def proposals(defaults, runtime, segmenter):
     settings = defaults.proposals
     detector = Detector(fetch(settings.detector).path, settings.detector_size, runtime)
-    return lambda motion, **changes: propose(
-        FRAME, motion, detector, segmenter, settings.model_copy(update=changes)
+    return lambda motion, **changes: next(
+        propose([FRAME], [motion], detector, segmenter, settings.model_copy(update=changes))
     )
 
 
@@ -84,8 +84,22 @@ def test_bfloat16_gives_the_proposals_of_float32(defaults):
         runtime = Runtime(torch.device("cpu"), dtype)
         detector = Detector(fetch(settings.detector).path, settings.detector_size, runtime)
         segmenter = BoxSegmenter(fetch(settings.segmenter).path, settings.segmenter_size, runtime)
-        return propose(FRAME, CUP, detector, segmenter, settings)
+        return next(propose([FRAME], [CUP], detector, segmenter, settings))
 
     coarse, exact = cup(torch.bfloat16), cup(torch.float32)
     assert coarse.boxes == pytest.approx(exact.boxes, abs=2)
     assert region_similarity(coarse.union(), exact.union()) > 0.97
+
+
+def test_a_batch_gives_each_frame_the_proposals_that_it_gets_alone(defaults):
+    runtime, settings = Runtime(torch.device("cpu"), torch.float32), defaults.proposals
+    detector = Detector(fetch(settings.detector).path, 320, runtime)
+    segmenter = BoxSegmenter(fetch(settings.segmenter).path, 128, runtime)
+    frames = [FRAME, np.zeros_like(FRAME), FRAME[:, ::-1].copy()]
+    motion = [CUP, np.zeros_like(CUP), CUP[:, ::-1].copy()]
+    batch = list(propose(frames, motion, detector, segmenter, settings))
+    assert [bool(found) for found in batch] == [True, False, True]
+    for frame, moving, found in zip(frames, motion, batch, strict=True):
+        (alone,) = propose([frame], [moving], detector, segmenter, settings)
+        assert found.boxes == pytest.approx(alone.boxes, abs=0.01)
+        assert np.count_nonzero(found.masks != alone.masks) < 10

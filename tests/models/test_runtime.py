@@ -1,10 +1,8 @@
 import copy
 
-import pytest
 import torch
 from torch import nn
 
-from vosflow.errors import VosflowError
 from vosflow.models.runtime import Runtime
 
 
@@ -15,9 +13,3 @@ def test_freezing_does_not_change_what_a_model_computes():
     inputs = torch.randn(5, 3, 8).transpose(0, 1)
     torch.testing.assert_close(frozen(inputs), model(inputs))
     assert not any(parameter.requires_grad for parameter in frozen.parameters())
-
-
-@pytest.mark.skipif(torch.cuda.is_available(), reason="needs a machine without a GPU")
-def test_asking_for_a_missing_gpu_is_an_error():
-    with pytest.raises(VosflowError, match="device=cpu"):
-        Runtime.detect("cuda")

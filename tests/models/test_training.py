@@ -2,7 +2,7 @@ import pytest
 import torch
 
 from vosflow.errors import VosflowError
-from vosflow.models.appearance import Decoder, upsample
+from vosflow.models.appearance import SmallDecoder, upsample
 from vosflow.models.segmentation import Sample, fit_decoder, segmentation_loss
 
 STEPS = 60
@@ -41,7 +41,7 @@ def train(defaults, samples):
         torch.manual_seed(0)
         settings = defaults.training.model_copy(update={"rate": 0.03})
         return fit_decoder(
-            Decoder(3, 6, 8), train_samples, samples[9:], STEPS, settings, checkpoint
+            SmallDecoder(3, 6, 8), train_samples, samples[9:], STEPS, settings, checkpoint
         )
 
     return run

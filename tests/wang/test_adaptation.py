@@ -11,7 +11,7 @@ from shapes import instances
 from vosflow.data import demo
 from vosflow.geometry import share_inside
 from vosflow.metrics.region import region_similarity
-from vosflow.models.appearance import Decoder
+from vosflow.models.appearance import SmallDecoder
 from vosflow.models.storage import load_weights
 from vosflow.settings import load_settings
 from vosflow.wang.adaptation import OnlineAdaptation
@@ -26,7 +26,7 @@ QUICK = {"augmented": 0, "views": {"whole_patches": 200, "close_up_patches": 150
 
 @pytest.fixture(scope="module")
 def decoder(defaults, encoder, runtime):
-    decoder = Decoder(*encoder.channels, defaults.appearance.width)
+    decoder = SmallDecoder(*encoder.channels, defaults.appearance.width)
     return load_weights(decoder, REFERENCE / file_name("appearance")).to(runtime.device).eval()
 
 

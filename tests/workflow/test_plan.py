@@ -122,7 +122,7 @@ def test_a_local_copy_of_the_encoder_keeps_the_reference_weights(defaults, tmp_p
 )
 def test_the_reference_weights_say_what_made_them(defaults, part, recipe):
     card = read_card(REFERENCE / file_name(part))
-    assert card.misfit(part, defaults) is None
+    assert card.misfit(part, defaults.model_dump(mode="json")) is None
     assert card.dev_sequences == list(defaults.dev_sequences["davis2016"])
     assert not set(card.train_sequences) & set(card.dev_sequences)
     assert card.settings[recipe] == defaults.model_dump(mode="json")[recipe]

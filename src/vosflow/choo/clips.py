@@ -6,7 +6,7 @@ turned and mixed like any other map.
 
 import math
 from collections.abc import Sequence
-from typing import NamedTuple, Self
+from typing import NamedTuple
 
 import numpy as np
 import torch
@@ -36,8 +36,8 @@ class Clip(NamedTuple):
     def inputs(self) -> Inputs:
         return Inputs(*self[:-1])
 
-    def frames(self) -> list[Self]:
-        return [type(self)(*maps) for maps in zip(*(m.split(1) for m in self), strict=True)]
+    def frames(self) -> list["Clip"]:
+        return [Clip(*maps) for maps in zip(*(m.split(1) for m in self), strict=True)]
 
 
 class Example(NamedTuple):
@@ -53,6 +53,7 @@ def draw(
     settings: StreamTrainingSettings,
     rng: np.random.Generator,
     distractors: bool,
+    device: torch.device,
 ) -> Example:
     """A random view of random frames, at times with another sequence's object laid over them.
 
@@ -63,7 +64,8 @@ def draw(
     def random_view(zoom: tuple[float, float], reach: float) -> Clip:
         sequence = sequences[int(rng.integers(len(sequences)))]
         view = _random_matrix(sequence, zoom, reach, settings.degrees, rng)
-        return warp(_random_frames(sequence, lead_in, chunk, rng), view, sequences[0])
+        frames = _random_frames(sequence, lead_in, chunk, rng)
+        return warp(Clip(*(maps.to(device) for maps in frames)), view, sequences[0])
 
     clip = random_view(settings.zoom, reach=0)
     if rng.random() < settings.pasting:
@@ -111,7 +113,7 @@ def paste(clip: Clip, other: Clip, speed: float) -> Clip:
 
 def _drop_channels(maps: Tensor, share: float, rng: np.random.Generator) -> Tensor:
     """The decoder already knows the training objects. Unhindered, it would earn too much trust."""
-    kept = torch.tensor(rng.random(maps.shape[1]) >= share)
+    kept = torch.tensor(rng.random(maps.shape[1]) >= share, device=maps.device)
     return maps * (kept / (1 - share))[:, None, None]
 
 

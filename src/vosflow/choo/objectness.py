@@ -36,9 +36,9 @@ def detector_scores(proposals: Instances, members: Members) -> NDArray[np.float3
 def describe(context: Tensor, proposals: Instances, members: Members) -> Tensor:
     """A row for each candidate: the mean features inside it and around it, then its measures.
 
-    What lies around a rider shows that a part is missing. `context` is (1, channels, h, w).
+    What lies around a rider shows that a part is missing. `context` is (channels, h, w).
     """
-    grid = context.shape[2:]
+    grid = context.shape[1:]
     shares = [resize(m.astype(np.float32), grid) for m in candidate_masks(proposals, members)]
     inside = torch.tensor(np.array(shares, np.float32).reshape(-1, *grid))
     around = max_pool2d(inside[:, None], 3, 1, 1)[:, 0] - inside
@@ -48,7 +48,7 @@ def describe(context: Tensor, proposals: Instances, members: Members) -> Tensor:
         total = weights.sum((1, 2))[:, None].clamp(min=1e-6)
         return torch.einsum("chw,nhw->nc", maps, weights) / total
 
-    features, log_area = context[0].cpu(), inside.mean((1, 2)).clamp(min=1e-4).log()
+    features, log_area = context.cpu(), inside.mean((1, 2)).clamp(min=1e-4).log()
     measures = [
         log_area / 2 + 2,
         (log_area / 2 + 2).square(),

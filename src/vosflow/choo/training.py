@@ -36,13 +36,13 @@ def fit_streams(
     def loss(rng: np.random.Generator) -> Tensor:
         lead_in = int(rng.integers(settings.lead_in + 1))
         examples = [
-            draw(train, lead_in, phase.chunk, settings, rng, distractors=has_motion)
+            draw(train, lead_in, phase.chunk, settings, rng, has_motion, runtime.device)
             for _ in range(phase.batch)
         ]
         clip = Clip(*map(_interleave, zip(*(example.chunk for example in examples), strict=True)))
         earlier = normalise(_interleave([example.lead_in for example in examples]))
-        earlier = earlier.to(runtime.device, runtime.dtype, memory_format=torch.channels_last)
-        inputs, target = join([clip.inputs], runtime), clip.target.to(runtime.device)
+        earlier = earlier.to(runtime.dtype, memory_format=torch.channels_last)
+        inputs, target = join([clip.inputs], runtime), clip.target
         # Apart, because autocast would reuse weights that it had cast without a gradient.
         with runtime.autocast():
             states = network.motion.states_after(earlier, phase.batch) if has_motion else AT_REST

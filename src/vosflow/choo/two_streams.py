@@ -1,7 +1,6 @@
 """The two streams and their fusion, which give each pixel's probability of being foreground."""
 
 from collections.abc import Iterable, Iterator
-from itertools import islice
 from typing import NamedTuple
 
 import torch
@@ -10,12 +9,13 @@ from torch.nn.functional import interpolate
 
 from vosflow.arrays import Flow
 from vosflow.choo.motion_stream import AT_REST, FLOW_CHANNELS, STRIDE, MotionStream, States
-from vosflow.geometry import Shape, fit, resize
+from vosflow.geometry import Shape, fit, resize_flow
 from vosflow.models.appearance import Decoder, upsample
 from vosflow.models.encoder import Features
 from vosflow.models.runtime import Runtime
 from vosflow.motion import camera_flow
 from vosflow.settings import StreamSettings
+from vosflow.streaming import batched
 
 STILL = 0.05
 """In pixels. Flow that never exceeds this is rounding error, which must not be scaled up to 1."""
@@ -84,11 +84,10 @@ def network_shape(shape: Shape, size: int) -> tuple[int, int]:
 
 def flow_input(flow: Flow, shape: Shape, remove_camera: bool) -> Tensor:
     """(1, 2, height, width) at this shape, in its pixels."""
-    stretch = torch.tensor([shape[1] / flow.shape[1], shape[0] / flow.shape[0]])
-    flow = resize(flow.astype("float32"), shape)
+    flow = resize_flow(flow, shape)
     if remove_camera:
         flow = flow - camera_flow(flow)
-    return (torch.tensor(flow) * stretch)[None].permute(0, 3, 1, 2)
+    return torch.tensor(flow)[None].permute(0, 3, 1, 2)
 
 
 def join(parts: Iterable[Inputs], runtime: Runtime) -> Inputs:
@@ -106,8 +105,8 @@ def run_in_chunks(
     network: TwoStreams, frames: Iterable[Inputs], chunk: int, runtime: Runtime
 ) -> Iterator[dict[str, Tensor]]:
     """Yield each frame's (1, 1, height, width) logits, by output. One chunk is held at a time."""
-    frames, states = iter(frames), AT_REST
-    while parts := list(islice(frames, chunk)):
+    states = AT_REST
+    for parts in batched(frames, chunk):
         inputs = join(parts, runtime)
         with runtime.autocast():
             logits, states = network(inputs, states, batch=1)

@@ -4,13 +4,13 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from functools import cached_property
 from pathlib import Path
-from typing import overload
 
 import numpy as np
 from PIL import Image, ImageOps
 
 from vosflow.arrays import Frame
 from vosflow.errors import VosflowError
+from vosflow.streaming import read_ahead
 
 
 @contextmanager
@@ -56,13 +56,10 @@ class Frames(Sequence[Frame]):
     def __len__(self) -> int:
         return len(self.paths)
 
-    @overload
-    def __getitem__(self, index: int) -> Frame: ...
-    @overload
-    def __getitem__(self, index: slice) -> "Frames": ...
-    def __getitem__(self, index: int | slice) -> "Frame | Frames":
-        if isinstance(index, slice):
-            return Frames(self.paths[index])
+    def __iter__(self) -> Iterator[Frame]:
+        return read_ahead(self, range(len(self)))
+
+    def __getitem__(self, index: int) -> Frame:  # type: ignore[override]
         frame = read_frame(self.paths[index])
         if frame.shape[:2] != self.shape:
             raise VosflowError(

@@ -111,15 +111,15 @@ def matched_costs(costs: NDArray[np.float32]) -> NDArray[np.float32]:
     """The costs of the pairs that match two closed outlines in order, one point to one point."""
     # The outlines start at unrelated points, so a first alignment only finds a pair to start from.
     path = align(costs)
-    start = path[costs[*path.T].argmin()]
+    start = path[costs[tuple(path.T)].argmin()]
     costs = np.roll(costs, -start, axis=(0, 1))
     path = align(costs)
 
-    pairs = path[costs[*path.T].argsort(kind="stable")]
+    pairs = path[costs[tuple(path.T)].argsort(kind="stable")]
     for side in (0, 1):
         _, cheapest = np.unique(pairs[:, side], return_index=True)
         pairs = pairs[np.sort(cheapest)]
-    return costs[*pairs.T]
+    return costs[tuple(pairs.T)]
 
 
 @numba.njit(cache=True, nogil=True)

@@ -41,6 +41,23 @@ class AtrousPyramid(nn.Module):
 
 
 class Decoder(nn.Module):
+    """DeepLabv3+ after its backbone: `context` makes the bottleneck, and `refine` adds detail."""
+
+    width: int
+    context: nn.Module
+    classifier: nn.Conv2d
+
+    def forward(self, features: Features) -> Tensor:
+        """Give (batch, width, height, width) on the detail's grid, for `classifier` to read."""
+        return self.refine(self.context(features.context), features.detail)
+
+    def refine(self, bottleneck: Tensor, detail: Tensor) -> Tensor:
+        raise NotImplementedError
+
+
+class SmallDecoder(Decoder):
+    """The portable one, for DINOv2."""
+
     def __init__(self, detail_channels: int, context_channels: int, width: int) -> None:
         super().__init__()
         self.width = width
@@ -53,10 +70,6 @@ class Decoder(nn.Module):
         self.detail = pointwise(detail_channels, width // 2)
         self.fuse = nn.Sequential(separable(width + width // 2, width), separable(width, width))
         self.classifier = nn.Conv2d(width, 1, 1)
-
-    def forward(self, features: Features) -> Tensor:
-        """Give (batch, width, height, width) on the detail's grid, for `classifier` to read."""
-        return self.refine(self.context(features.context), features.detail)
 
     def refine(self, bottleneck: Tensor, detail: Tensor) -> Tensor:
         context = upsample(bottleneck, detail.shape[2:])

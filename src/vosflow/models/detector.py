@@ -1,20 +1,31 @@
 """DETR as a frozen detector of COCO's 80 classes."""
 
+from collections.abc import Sequence
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 import torch
 from numpy.typing import NDArray
+from torch import Tensor
 from torchvision.ops import box_convert, clip_boxes_to_image, nms
 from transformers import DetrForObjectDetection
 
 from vosflow.arrays import Boxes, Frame
-from vosflow.geometry import fit, resize
+from vosflow.geometry import fit
 from vosflow.models.pretrained import load_pretrained, to_batch
 from vosflow.models.runtime import Runtime
 
 DUPLICATE_IOU = 0.8
 """DETR may report one object twice, as a car and as a truck."""
+
+
+class Detections(NamedTuple):
+    """The most confident first."""
+
+    boxes: Boxes
+    scores: NDArray[np.float32]
+    classes: NDArray[np.int64]
 
 
 class Detector:
@@ -23,20 +34,21 @@ class Detector:
         self.size, self.runtime = size, runtime
 
     @torch.no_grad()
-    def __call__(
-        self, frame: Frame, min_score: float
-    ) -> tuple[Boxes, NDArray[np.float32], NDArray[np.int64]]:
-        """Give boxes, scores and class numbers, the most confident first."""
-        height, width = frame.shape[:2]
-        batch = to_batch(resize(frame, fit(frame.shape, self.size)), self.runtime.device)
+    def __call__(self, frames: Sequence[Frame], min_score: float) -> list[Detections]:
+        shape = frames[0].shape
+        batch = to_batch(frames, fit(shape, self.size), self.runtime.device)
         with self.runtime.autocast():
-            queries = self.model.model(pixel_values=batch).last_hidden_state[0].float()
+            queries = self.model.model(pixel_values=batch).last_hidden_state.float()
         # The heads run in float32: bfloat16 would round a box's edges by several pixels.
         probabilities = self.model.class_labels_classifier(queries).softmax(-1).cpu()
         boxes = box_convert(self.model.bbox_predictor(queries).sigmoid().cpu(), "cxcywh", "xyxy")
-        # The last class means "no object".
-        scores, classes = probabilities[:, :-1].max(-1)
-        boxes = clip_boxes_to_image(boxes * torch.tensor([width, height] * 2), (height, width))
-        kept = nms(boxes, scores, DUPLICATE_IOU)
-        kept = kept[scores[kept] >= min_score]
-        return boxes[kept].numpy(), scores[kept].numpy(), classes[kept].numpy()
+        boxes = clip_boxes_to_image(boxes * torch.tensor([shape[1], shape[0]] * 2), shape[:2])
+        return [_confident(*pair, min_score) for pair in zip(boxes, probabilities, strict=True)]
+
+
+def _confident(boxes: Tensor, probabilities: Tensor, min_score: float) -> Detections:
+    # The last class means "no object".
+    scores, classes = probabilities[:, :-1].max(-1)
+    kept = nms(boxes, scores, DUPLICATE_IOU)
+    kept = kept[scores[kept] >= min_score]
+    return Detections(boxes[kept].numpy(), scores[kept].numpy(), classes[kept].numpy())

@@ -1,48 +1,64 @@
-"""Finding a pretrained model's files, and naming their revision."""
+"""Finding a pretrained model's files, and naming their revision.
+
+A model is a Hugging Face id or a folder in that format, or the address or path of a `.pth` file.
+"""
 
 import os
+import re
 from pathlib import Path
 
 from pydantic import BaseModel
 
 from vosflow.errors import VosflowError
-from vosflow.files import digest, file_digest
+from vosflow.files import atomic, digest, file_digest
 
 
 class Checkpoint(BaseModel):
     name: str
     path: Path
     revision: str
-    """The hub's commit, or a local folder's checksum."""
+    """The hub's commit, or else a checksum."""
 
 
-def local_folder(name: str) -> Path | None:
-    folder = Path(name).expanduser()
-    return folder.resolve() if folder.is_dir() else None
+def local_path(name: str) -> Path | None:
+    path = Path(name).expanduser()
+    return path.resolve() if (path.is_file() if _is_pth(name) else path.is_dir()) else None
 
 
-def checksum(folder: Path) -> str:
-    files = [folder / "config.json", *sorted(folder.glob("*.safetensors"))]
+def checksum(path: Path) -> str:
+    if path.is_file():
+        return file_digest(path)
+    files = [path / "config.json", *sorted(path.glob("*.safetensors"))]
     return digest([file_digest(file) for file in files])
 
 
-def is_whole(folder: Path) -> bool:
-    return (folder / "config.json").is_file() and any(folder.glob("*.safetensors"))
+def is_whole(path: Path) -> bool:
+    return path.is_file() or ((path / "config.json").is_file() and any(path.glob("*.safetensors")))
 
 
 def fetch(name: str, revision: str | None = None) -> Checkpoint:
-    """Use a local folder as it is, and download a hub id into Hugging Face's cache."""
-    local = local_folder(name)
-    folder = local or _download(name, revision)
-    if not is_whole(folder):
+    """Use a local model as it is, and download any other into the user's cache."""
+    if local := local_path(name):
+        checkpoint = Checkpoint(name=name, path=local, revision="")
+    elif _is_pth(name):
+        checkpoint = Checkpoint(name=name, path=_download_file(name), revision="")
+    else:
+        folder = _download_from_hub(name, revision)
+        checkpoint = Checkpoint(name=name, path=folder, revision=folder.name)
+    if not is_whole(checkpoint.path):
         raise VosflowError(
             f"The model {name} has no config.json with a .safetensors file beside it. "
             "Name one that is saved in that format."
         )
-    return Checkpoint(name=name, path=folder, revision=checksum(local) if local else folder.name)
+    checkpoint.revision = checkpoint.revision or checksum(checkpoint.path)
+    return checkpoint
 
 
-def _download(name: str, revision: str | None) -> Path:
+def _is_pth(name: str) -> bool:
+    return name.endswith(".pth")
+
+
+def _download_from_hub(name: str, revision: str | None) -> Path:
     os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
     from huggingface_hub import snapshot_download
 
@@ -54,3 +70,26 @@ def _download(name: str, revision: str | None) -> Path:
             f"The model {name} is not a folder, and Hugging Face did not give it "
             f"({type(error).__name__}). Check the name and the network, or name a local folder."
         ) from error
+
+
+def _download_file(url: str) -> Path:
+    import pooch
+
+    if not url.startswith(("https://", "http://")):
+        raise VosflowError(f"The checkpoint {url} does not exist. Name a file or an address.")
+    path = Path(pooch.os_cache("vosflow"), digest(url), url.rpartition("/")[2])
+    if path.exists():
+        return path
+    try:
+        with atomic(path) as draft:
+            pooch.HTTPDownloader(progressbar=True, chunk_size=2**16)(url, draft, None)
+            # OpenMMLab ends most file names with the start of their SHA-256.
+            promised = re.search(r"-([0-9a-f]{8})\.pth$", url)
+            if promised and not file_digest(draft).startswith(promised[1]):
+                raise OSError("its checksum is not the one in its name")
+    except OSError as error:
+        raise VosflowError(
+            f"Could not download {url}: {error}. Run again, or download it yourself and name the "
+            "file in the settings."
+        ) from error
+    return path

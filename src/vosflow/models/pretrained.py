@@ -1,16 +1,19 @@
 """Loading frozen models from downloaded folders, and feeding them frames."""
 
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import torch
 import transformers
 from torch import Tensor
 
 from vosflow.arrays import Frame
 from vosflow.errors import VosflowError
+from vosflow.geometry import Shape, resize
 
-# DETR, SAM 2, DINOv2 and timm's ResNets were all trained on ImageNet's colour statistics.
+# DETR, SAM 2, DINOv2, timm's ResNets and DeepLabv3+ all expect ImageNet's colour statistics.
 IMAGENET_MEAN = torch.tensor([0.485, 0.456, 0.406])
 IMAGENET_STD = torch.tensor([0.229, 0.224, 0.225])
 
@@ -29,7 +32,7 @@ def load_pretrained(model_class: Any, folder: Path, **options: Any) -> Any:
     return model
 
 
-def to_batch(frame: Frame, device: torch.device) -> Tensor:
-    """(height, width, 3) bytes to a normalised (1, 3, height, width) batch, channels last."""
-    pixels = (torch.tensor(frame) / 255 - IMAGENET_MEAN) / IMAGENET_STD
-    return pixels[None].permute(0, 3, 1, 2).to(device)
+def to_batch(frames: Iterable[Frame], shape: Shape, device: torch.device) -> Tensor:
+    """Resize frames into a normalised (n, 3, height, width) batch, channels last."""
+    pixels = torch.tensor(np.stack([resize(frame, shape) for frame in frames]), device=device)
+    return ((pixels / 255 - IMAGENET_MEAN.to(device)) / IMAGENET_STD.to(device)).permute(0, 3, 1, 2)

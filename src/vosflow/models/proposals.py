@@ -1,5 +1,7 @@
 """Instance proposals: boxes from a detector and from motion, made into masks by SAM 2."""
 
+from collections.abc import Iterator, Sequence
+
 import cv2
 import numpy as np
 
@@ -7,38 +9,47 @@ from vosflow.arrays import Frame, Mask
 from vosflow.geometry import bounding_box, share_inside, window
 from vosflow.instances import NO_CLASS, Instances
 from vosflow.metrics.region import region_similarity
-from vosflow.models.detector import Detector
+from vosflow.models.detector import Detections, Detector
 from vosflow.models.sam import BoxSegmenter
 from vosflow.settings import ProposalSettings
 
 
 def propose(
-    frame: Frame,
-    motion: Mask,
+    frames: Sequence[Frame],
+    motion: Sequence[Mask],
     detector: Detector,
     segmenter: BoxSegmenter,
     settings: ProposalSettings,
-) -> Instances:
-    boxes, scores, classes = detector(frame, settings.min_score)
-    # In a crowd, a doubtful box that moves matters more than a sure one that does not.
-    patches = (motion[window(box, 0, motion.shape)] for box in boxes)
-    moving = np.array([patch.sum() / max(patch.size, 1) for patch in patches])
-    kept = np.sort(np.argsort(-(scores + moving), kind="stable")[: settings.max_count])
-    boxes, scores, classes = boxes[kept], scores[kept], classes[kept]
+) -> Iterator[Instances]:
+    """Yield each frame's proposals. The models take all the frames at once."""
+    blobs = [dominant_blob(moving) for moving in motion]
+    detections = zip(detector(frames, settings.min_score), motion, blobs, strict=True)
+    prompts = [_prompts(*each, settings.max_count) for each in detections]
+    masks = segmenter(frames, [prompt.boxes for prompt in prompts])
+    for outlines, prompt, blob in zip(masks, prompts, blobs, strict=True):
+        found = Instances(outlines, *prompt)
+        detected = found[found.classes != NO_CLASS]
+        is_new = blob is not None and is_undetected_object(
+            found.masks[-1], blob, detected, settings.min_motion_iou
+        )
+        yield found if is_new else detected
 
-    blob = dominant_blob(motion)
-    if blob is None:
-        return Instances(segmenter(frame, boxes), boxes, scores, classes)
-    boxes = np.vstack([boxes, bounding_box(blob)])
-    found = Instances(
-        segmenter(frame, boxes),
-        boxes,
-        np.append(scores, np.float32(0)),
-        np.append(classes, NO_CLASS),
+
+def _prompts(detections: Detections, motion: Mask, blob: Mask | None, count: int) -> Detections:
+    """The best detections, and then the moving blob's box."""
+    # In a crowd, a doubtful box that moves matters more than a sure one that does not.
+    patches = (motion[window(box, 0, motion.shape)] for box in detections.boxes)
+    moving = np.array([patch.sum() / max(patch.size, 1) for patch in patches])
+    kept = np.sort(np.argsort(-(detections.scores + moving), kind="stable")[:count])
+    boxes, scores, classes = (
+        detections.boxes[kept],
+        detections.scores[kept],
+        detections.classes[kept],
     )
-    detected = found[found.classes != NO_CLASS]
-    is_new = is_undetected_object(found.masks[-1], blob, detected, settings.min_motion_iou)
-    return found if is_new else detected
+    if blob is None:
+        return Detections(boxes, scores, classes)
+    boxes = np.vstack([boxes, bounding_box(blob)])
+    return Detections(boxes, np.append(scores, np.float32(0)), np.append(classes, NO_CLASS))
 
 
 def dominant_blob(motion: Mask) -> Mask | None:

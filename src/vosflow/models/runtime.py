@@ -1,14 +1,13 @@
-"""Device and precision, chosen from the hardware."""
+"""The precision that suits a device."""
 
 from contextlib import AbstractContextManager
 from dataclasses import dataclass
-from typing import Any, Self, TypeVar
+from typing import Any, TypeVar
 
 import torch
 from torch import Tensor, nn
 
-from vosflow.errors import VosflowError
-from vosflow.provenance import processor
+from vosflow.models.device import device_name
 
 Model = TypeVar("Model", bound=nn.Module)
 
@@ -20,19 +19,16 @@ class Runtime:
     """The precision of frozen models. What we train stays in float32."""
 
     @classmethod
-    def detect(cls, device: str = "auto") -> Self:
+    def on(cls, device: torch.device) -> "Runtime":
         """Use bfloat16 only where the hardware has it: emulated, it is slower than float32."""
-        if device == "cuda" and not torch.cuda.is_available():
-            raise VosflowError("device=cuda, but torch finds no GPU. Set device=cpu or auto.")
-        if device != "cpu" and torch.cuda.is_available():
-            device, has_bfloat16 = "cuda", torch.cuda.is_bf16_supported(including_emulation=False)
+        if device.type == "cuda":
+            has_bfloat16 = torch.cuda.is_bf16_supported(including_emulation=False)
         else:
-            device, has_bfloat16 = "cpu", torch.cpu._is_avx512_bf16_supported()
-        return cls(torch.device(device), torch.bfloat16 if has_bfloat16 else torch.float32)
+            has_bfloat16 = torch.cpu._is_avx512_bf16_supported()
+        return cls(device, torch.bfloat16 if has_bfloat16 else torch.float32)
 
     def __str__(self) -> str:
-        name = torch.cuda.get_device_name() if self.device.type == "cuda" else processor()
-        return f"{name} in {str(self.dtype).removeprefix('torch.')}"
+        return f"{device_name(self.device)} in {str(self.dtype).removeprefix('torch.')}"
 
     def autocast(self) -> AbstractContextManager[Any]:
         return torch.autocast(self.device.type, self.dtype, enabled=self.dtype != torch.float32)

@@ -1,5 +1,6 @@
 """SAM 2 as a frozen tool that turns boxes into masks."""
 
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
@@ -9,7 +10,6 @@ from torch.nn.functional import interpolate
 from transformers import Sam2Config, Sam2Model
 
 from vosflow.arrays import Boxes, Frame, Mask
-from vosflow.geometry import resize
 from vosflow.models.pretrained import load_pretrained, to_batch
 from vosflow.models.runtime import Runtime
 
@@ -24,19 +24,24 @@ class BoxSegmenter:
         self.size, self.runtime = size, runtime
 
     @torch.no_grad()
-    def __call__(self, frame: Frame, boxes: Boxes) -> Mask:
-        """Give (n, height, width) masks for n boxes."""
-        height, width = frame.shape[:2]
-        if not len(boxes):
-            return np.zeros((0, height, width), np.bool_)
+    def __call__(self, frames: Sequence[Frame], boxes: Sequence[Boxes]) -> list[Mask]:
+        """Give each frame's (n, height, width) masks for its n boxes."""
+        masks = [np.zeros((0, *frame.shape[:2]), np.bool_) for frame in frames]
+        if not (prompted := [index for index, each in enumerate(boxes) if len(each)]):
+            return masks
         device = self.runtime.device
-        prompts = torch.tensor(boxes) * self.size / torch.tensor([width, height, width, height])
+        batch = to_batch((frames[index] for index in prompted), (self.size, self.size), device)
         with self.runtime.autocast():
-            logits = self.model(
-                pixel_values=to_batch(resize(frame, (self.size, self.size)), device),
-                input_boxes=prompts[None].to(device),
-                multimask_output=False,
-            ).pred_masks[0]
-        return (
-            (interpolate(logits.float(), (height, width), mode="bilinear")[:, 0] > 0).cpu().numpy()
-        )
+            levels = self.model.get_image_embeddings(batch)
+        for place, index in enumerate(prompted):
+            height, width = frames[index].shape[:2]
+            prompts = torch.tensor(boxes[index]) * self.size / torch.tensor([width, height] * 2)
+            with self.runtime.autocast():
+                logits = self.model(
+                    image_embeddings=[level[place, None] for level in levels],
+                    input_boxes=prompts[None].to(device),
+                    multimask_output=False,
+                ).pred_masks[0]
+            logits = interpolate(logits.float(), (height, width), mode="bilinear")
+            masks[index] = (logits[:, 0] > 0).cpu().numpy()
+        return masks

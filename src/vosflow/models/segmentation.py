@@ -30,7 +30,7 @@ class Sample(NamedTuple):
 
 @torch.no_grad()
 def encode_sample(encoder: Encoder, frame: Frame, mask: Mask, patches: int) -> Sample:
-    features = encoder(frame, patches)
+    features = encoder([frame], patches)
     target = resize(mask.astype(np.float32), tuple(2 * side for side in features.detail.shape[2:]))
     return Sample(*(t.half().cpu() for t in (*features, torch.tensor(target)[None, None])))
 

@@ -25,6 +25,10 @@ class Artifact(BaseModel):
     models: list[str] = []
     weights: "StoredWeights | Artifact | None" = None
     """What the stage runs with or, if it trains, starts from."""
+    exported: "Artifact | None" = None
+    """A network that the stage takes from another environment."""
+    environment: str | None = None
+    """Which of envs/ the stage runs in, if not the main one."""
     reads_annotations: bool = False
 
     @cached_property
@@ -45,6 +49,14 @@ class Artifact(BaseModel):
         """This artifact and the per-sequence ones before it, each once, earliest first."""
         earlier = {a.digest: a for artifact in self.inputs.values() for a in artifact.lineage()}
         return [*earlier.values(), self]
+
+    def but(self, **changes: Any) -> "Artifact":
+        """A changed copy. `model_copy` would keep the digest."""
+        return Artifact(**{name: getattr(self, name) for name in Artifact.model_fields} | changes)
+
+    def training(self, stage: str, recipe: dict[str, Any]) -> "Artifact":
+        """The training for this artifact's weights, which has its inputs, models and settings."""
+        return self.but(stage=stage, settings=self.settings | recipe, reads_annotations=True)
 
     def trainings(self) -> list["Artifact"]:
         """The trainings that lead to this artifact's weights, earliest first."""

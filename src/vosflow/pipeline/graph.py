@@ -3,6 +3,8 @@
 from collections.abc import Iterator
 
 from vosflow.pipeline.artifacts import Artifact
+from vosflow.pipeline.jobs.environment import EnvironmentJob
+from vosflow.pipeline.jobs.export import ExportJob
 from vosflow.pipeline.jobs.fetch import DatasetJob, ModelJob
 from vosflow.pipeline.jobs.job import Job
 from vosflow.pipeline.jobs.masks import MasksJob
@@ -18,7 +20,8 @@ DEFAULT_TARGET = "compare"
 
 class Graph:
     def __init__(self, plan: Plan) -> None:
-        self.space = Workspace(plan.run)
+        self.space = Workspace(plan.run, plan.commit)
+        self._environments = plan.environments
         self._jobs: dict[tuple[str, str], Job] = {}
         self._data = [] if plan.run.data else [self._add(DatasetJob(self.space))]
         self.targets = {table.target: self._table(table) for table in plan.tables if table.rows}
@@ -59,8 +62,13 @@ class Graph:
         return self._add(TrainingJob(self.space, artifact, needs))
 
     def _sources(self, artifact: Artifact) -> list[Job]:
-        """The data, models and weights that all of an artifact's jobs need."""
+        """The data, models, weights and environment that all of an artifact's jobs need."""
         jobs = [*self._data, *(self._add(ModelJob(self.space, name)) for name in artifact.models)]
         if isinstance(artifact.weights, Artifact):
             jobs.append(self._training(artifact.weights))
+        if exported := artifact.exported:
+            jobs.append(self._add(ExportJob(self.space, exported, self._sources(exported))))
+        if artifact.environment:
+            environment = self._environments[artifact.environment]
+            jobs.append(self._add(EnvironmentJob(self.space, environment)))
         return jobs

@@ -9,7 +9,9 @@ from pydantic import BaseModel, BeforeValidator, Field
 from vosflow.data.datasets import Dataset
 from vosflow.errors import VosflowError
 from vosflow.pipeline.artifacts import Artifact
+from vosflow.pipeline.environments import Environment, plan_environments
 from vosflow.pipeline.wiring import Wiring
+from vosflow.provenance import commit
 from vosflow.settings import (
     MethodSettings,
     Name,
@@ -63,7 +65,9 @@ class Plan(BaseModel):
     """Jobs read this from a file, so an edit to config.yaml cannot reach those already queued."""
 
     headline: str
+    commit: str
     run: RunSettings
+    environments: dict[str, Environment]
     tables: list[Table]
 
 
@@ -79,9 +83,16 @@ def make_plan(root: Path, overrides: Mapping[str, Any]) -> Plan:
             raise VosflowError(f"In rows: no table has a row {name!r}. {suggest(name, known)}")
     run = RunSettings(**settings.model_dump(include=set(RunSettings.model_fields)))
     tables = [_table(file, content, settings) for file, content in contents.items()]
-    shown = [f"{key}={getattr(settings, key)}" for key in ("dataset", "split", "models", "budget")]
-    headline = f"Running with {' '.join(shown)} weights={settings.weights_in_words}"
-    return Plan(headline=headline, run=run, tables=[t for t in tables if t.rows or t.obstacle])
+    shown = [f"{key}={getattr(settings, key)}" for key in ("dataset", "split", "budget")]
+    shown += [f"models={settings.models_in_words}", f"weights={settings.weights_in_words}"]
+    headline = f"Running with {' '.join(shown)}"
+    return Plan(
+        headline=headline,
+        commit=commit(),
+        run=run,
+        environments=plan_environments(root / "envs", run),
+        tables=[t for t in tables if t.rows or t.obstacle],
+    )
 
 
 def _table(file: Path, content: TableFile, settings: Settings) -> Table:

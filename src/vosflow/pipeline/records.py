@@ -15,9 +15,12 @@ from vosflow.weights import REFERENCE, read_card
 def used_settings(row: Row) -> dict[str, Any]:
     """The settings that reached a stage. Others must not make one result look like two."""
     lineage = row.scores.lineage()
-    used = row.settings.model_dump(include={"method", "models", "budget"})
-    used["weights"] = row.settings.weights_in_words
-    used |= {key: value for artifact in lineage for key, value in artifact.settings.items()}
+    used = row.settings.model_dump(include={"method", "budget"})
+    used |= {"models": row.settings.models_in_words, "weights": row.settings.weights_in_words}
+    for artifact in lineage:
+        for key, value in artifact.settings.items():
+            # Two stages may hold different values under one key, as `chain`'s two detectors do.
+            used[key if used.get(key, value) == value else f"{key}_of_{artifact.digest}"] = value
     return used | {t.stage: t.settings for artifact in lineage for t in artifact.trainings()}
 
 
@@ -105,10 +108,11 @@ def _data_notes(space: Workspace) -> list[str]:
 def _model_notes(space: Workspace, table: Table) -> list[str]:
     """A sentence for each distinct fact, naming its rows if it does not hold for all."""
     names = (name for row in table.rows for a in row.scores.lineage() for name in a.models)
-    pretrained = ", ".join(dict.fromkeys(names)) or "none"
+    short = (name.rpartition("/")[2] if name.endswith(".pth") else name for name in names)
+    pretrained = ", ".join(dict.fromkeys(short)) or "none"
     rows_by_fact: dict[str, list[str]] = {}
     for row in table.rows:
-        chosen = [f"Models: {row.settings.models}", f"Budget: {row.settings.budget}"]
+        chosen = [f"Models: {row.settings.models_in_words}", f"Budget: {row.settings.budget}"]
         for fact in dict.fromkeys(chosen + _model_facts(space, row)):
             rows_by_fact.setdefault(fact, []).append(row.name)
     return [f"Pretrained: {pretrained}."] + [
@@ -136,7 +140,7 @@ def _model_facts(space: Workspace, row: Row) -> list[str]:
         return facts
     if settings.pseudo_truth.source == "annotation":
         facts.append("Semi-supervised: starts from the first frame's annotation")
-    if settings.pseudo_truth.source == "semantic":
+    if settings.pseudo_truth.source == "semantic" and settings.is_portable("semantic"):
         facts.append("SAM 2 stands in for the semantic segmentation of Wang's PGT_MD")
     return facts
 

@@ -11,6 +11,8 @@ from vosflow.data.sequence import VideoSequence
 from vosflow.provenance import processor
 
 if TYPE_CHECKING:
+    import torch
+
     from vosflow.models.runtime import Runtime
 
 Entries = Iterable[tuple[int, Arrays]]
@@ -30,22 +32,35 @@ Worker = Callable[[VideoSequence, Inputs], Entries]
 class Task:
     settings: dict[str, Any]
     models: dict[str, Path]
-    """Each pretrained model's folder, by the name that the settings give it."""
-    weights: Path | None
-    device: str
-    threads: int
-    commit: str
+    """Each pretrained model's path, by the name that the settings give it."""
+    weights: Path | None = None
+    exported: Path | None = None
+    device_setting: str = "auto"
+    gpu_locks: Path | None = None
+    threads: int = 1
 
     @cached_property
-    def runtime(self) -> "Runtime":
+    def device(self) -> "torch.device":
         # Imported here, so that the stages with no network do not wait for torch.
         import torch
 
-        from vosflow.models.runtime import Runtime
+        from vosflow.models.device import choose_device
 
         torch.set_num_threads(self.threads)
-        return Runtime.detect(self.device)
+        return choose_device(self.device_setting, self.gpu_locks)
+
+    @cached_property
+    def runtime(self) -> "Runtime":
+        from vosflow.models.runtime import Runtime
+
+        return Runtime.on(self.device)
 
     @property
     def hardware(self) -> str:
-        return str(self.runtime) if "runtime" in vars(self) else processor()
+        if "runtime" in vars(self):
+            return str(self.runtime)
+        if "device" not in vars(self):
+            return processor()
+        from vosflow.models.device import device_name
+
+        return f"{device_name(self.device)} in float32"

@@ -1,14 +1,11 @@
 """The DAG of each method: which stage reads which, with what settings, models and weights."""
 
 from functools import cached_property
-from pathlib import Path
 from typing import Any
 
-from vosflow.errors import VosflowError
-from vosflow.files import file_digest
 from vosflow.pipeline.artifacts import Artifact, StoredWeights
-from vosflow.settings import MethodSettings, Part
-from vosflow.weights import REFERENCE, file_name, read_card
+from vosflow.pipeline.weight_choice import stored_weights
+from vosflow.settings import DetectorSettings, MethodSettings, Network, Part
 
 Weights = StoredWeights | Artifact
 
@@ -17,8 +14,7 @@ class Wiring:
     """One row's artifacts. Each is made only if asked for, so a row needs only its own weights."""
 
     def __init__(self, row: MethodSettings) -> None:
-        self.row, self.budget = row, row.chosen_budget
-        self.encoders = [row.appearance.encoder, row.appearance.stem]
+        self.row, self.budget, self.mm = row, row.chosen_budget, row.openmmlab
 
     @cached_property
     def masks(self) -> Artifact:
@@ -36,16 +32,28 @@ class Wiring:
         inputs = {"masks": self.masks}
         return Artifact(stage="scores", settings={}, inputs=inputs, reads_annotations=True)
 
+    # ---- What the methods share ----
+
     @cached_property
     def flow(self) -> Artifact:
-        return Artifact(stage="flow", settings=self._only("flow"))
+        if self.row.is_portable("flow"):
+            return Artifact(stage="flow", settings=self._only("flow"))
+        network = self.mm.flownet.model_dump() | {"size": self.mm.flow_size}
+        return Artifact(
+            stage="mmflow",
+            settings=self._only("flow") | {"flownet": network},
+            models=[self.mm.flownet.checkpoint],
+            environment="mmflow",
+        )
 
     @cached_property
     def motion(self) -> Artifact:
         return Artifact(stage="motion", settings=self._only("motion"), inputs={"flow": self.flow})
 
-    @cached_property
-    def proposals(self) -> Artifact:
+    def proposals(self, detector: Network) -> Artifact:
+        """`detector` is the one to use if the role is OpenMMLab's."""
+        if not self.row.is_portable("proposals"):
+            return self._mmdet(detector, single_class=False)
         return Artifact(
             stage="proposals",
             settings=self._only("proposals"),
@@ -53,114 +61,147 @@ class Wiring:
             models=[self.row.proposals.detector, self.row.proposals.segmenter],
         )
 
+    def appearance_weights(self) -> Weights:
+        settings = self._only("training") | self.budget.model_dump(include={"views", "steps"})
+        if not self.row.is_portable("appearance"):
+            settings["training"]["rate"] = self.mm.decoder_rate
+        training = self._with_appearance("train_appearance", settings, reads_annotations=True)
+        return self._stored_or("appearance", training)
+
+    # ---- Choo ----
+
     @cached_property
     def instances(self) -> Artifact:
         inputs, use = {}, self.row.instances.use
         if use != "only":
-            inputs["streams"] = self._with_streams("streams", {}, self.stream_weights())
+            inputs["streams"] = self._with_streams("streams", {}, weights=self.stream_weights())
         if use != "none":
-            inputs |= {"proposals": self.proposals, "objectness": self.objectness}
+            inputs |= self.objectness.inputs | {"objectness": self.objectness}
         return Artifact(stage="instances", settings=self._only("instances"), inputs=inputs)
 
     @cached_property
     def objectness(self) -> Artifact:
-        is_trained = self.row.objectness.trained
-        return Artifact(
-            stage="objectness",
-            settings=self._only("objectness", *["appearance"] * is_trained),
-            inputs={"proposals": self.proposals},
-            models=self.encoders if is_trained else [],
-            weights=self.objectness_weights() if is_trained else None,
-        )
-
-    def adaptation(self, motion: Artifact) -> Artifact:
-        """Wang's method, with this artifact's masks as the motion mask M."""
-        first, evidence = self.row.pseudo_truth, {"motion": motion, "proposals": self.proposals}
-        pseudo_truth = Artifact(
-            stage="pseudo_truth",
-            settings=self._only("pseudo_truth"),
-            inputs=evidence,
-            models=[first.segmenter] if first.source == "semantic" else [],
-            reads_annotations=first.source == "annotation",
-        )
-        hard_negatives = Artifact(
-            stage="hard_negatives", settings=self._only("hard_negatives"), inputs=evidence
-        )
-        return Artifact(
-            stage="adaptation",
-            settings=self._only("appearance", "adaptation") | {"adapts": self.budget.adapts},
-            inputs={
-                "motion": motion,
-                "pseudo_truth": pseudo_truth,
-                "hard_negatives": hard_negatives,
-            },
-            models=self.encoders,
-            weights=self.appearance_weights(),
-        )
-
-    def appearance_weights(self) -> Weights:
-        length = self.budget.model_dump(include={"views", "steps"})
-        return self._stored("appearance") or Artifact(
-            stage="train_appearance",
-            settings=self._only("appearance", "training") | length,
-            models=self.encoders,
-            reads_annotations=True,
-        )
+        inputs, settings = {"proposals": self.proposals(self.mm.cascade)}, self._only("objectness")
+        if not self.row.objectness.trained:
+            return Artifact(stage="objectness", settings=settings, inputs=inputs)
+        if not self.row.is_portable("objectness"):
+            # The finetuned detector sees whole objects, and its scores are their objectness.
+            settings["objectness"]["unions"]["enabled"] = False
+            inputs = {"proposals": self._finetuned_detector()}
+            return Artifact(stage="objectness", settings=settings, inputs=inputs)
+        models = [self.row.appearance.encoder, self.row.appearance.stem]
+        settings |= self._only("appearance")
+        recipe = self._only("objectness_training") | {"steps": self.budget.objectness_steps}
+        head = Artifact(stage="objectness", settings=settings, inputs=inputs, models=models)
+        weights = self._stored_or("objectness", head.training("train_objectness", recipe))
+        return head.but(weights=weights)
 
     def stream_weights(self) -> Weights:
-        streams = self.row.streams
-        if not streams.motion and self.row.weights["streams"] != "train":
+        streams, choice = self.row.streams, self.row.weights["streams"]
+        if not streams.motion and choice != "train":
             return self.appearance_weights()
-        if stored := self._stored("streams"):
+        if stored := stored_weights("streams", choice, self._with_streams("streams", {}).settings):
             return stored
+        recipe, weights = self._only("stream_training"), None
+        if not self.row.is_portable("appearance"):
+            # As in the paper, the decoder goes straight from PASCAL VOC into the joint training.
+            recipe["stream_training"]["decoder_rate"] = 1
+        elif streams.appearance:
+            weights = self.appearance_weights()
         # A job for each phase, so that adding one keeps the work of those before it.
-        weights = self.appearance_weights() if streams.appearance else None
-        phases: list[dict[str, Any]] = []
-        for phase in self.budget.streams:
-            phases = [*phases, phase.model_dump()]
-            length = {"phases": phases, "steps": sum(each["steps"] for each in phases)}
-            settings = self._only("stream_training") | length
-            weights = self._with_streams("train_streams", settings, weights, reads_annotations=True)
+        for count in range(1, len(self.budget.streams) + 1):
+            phases = [phase.model_dump() for phase in self.budget.streams[:count]]
+            settings = recipe | {"phases": phases, "steps": sum(p["steps"] for p in phases)}
+            weights = self._with_streams(
+                "train_streams", settings, weights=weights, reads_annotations=True
+            )
         assert weights is not None, "a budget has at least one phase"
         return weights
 
-    def objectness_weights(self) -> Weights:
-        settings = self._only("appearance", "objectness", "objectness_training")
-        return self._stored("objectness") or Artifact(
-            stage="train_objectness",
-            settings=settings | {"steps": self.budget.objectness_steps},
-            inputs={"proposals": self.proposals},
-            models=self.encoders,
-            reads_annotations=True,
+    def _finetuned_detector(self) -> Artifact:
+        detector = self._mmdet(self.mm.cascade, single_class=True)
+        recipe = self.mm.model_dump(mode="json", include={"finetuning"})
+        training = detector.training(
+            "train_detector", recipe | {"steps": self.budget.detector_steps}
+        )
+        return detector.but(weights=self._stored_or("detector", training))
+
+    # ---- Wang ----
+
+    def adaptation(self, motion: Artifact) -> Artifact:
+        """Wang's method, with this artifact's masks as the motion mask M."""
+        evidence = {"motion": motion, "proposals": self.proposals(self.mm.mask_rcnn)}
+        inputs = {
+            "motion": motion,
+            "pseudo_truth": self._pseudo_truth(evidence),
+            "hard_negatives": Artifact(
+                stage="hard_negatives", settings=self._only("hard_negatives"), inputs=evidence
+            ),
+        }
+        settings = self._only("adaptation") | {"adapts": self.budget.adapts}
+        weights = self.appearance_weights()
+        return self._with_appearance("adaptation", settings, inputs=inputs, weights=weights)
+
+    def _pseudo_truth(self, evidence: dict[str, Artifact]) -> Artifact:
+        first, inputs, models = self.row.pseudo_truth, dict(evidence), []
+        if first.source == "semantic" and self.row.is_portable("semantic"):
+            models = [first.segmenter]
+        elif first.source == "semantic":
+            inputs["semantic"] = self._mmseg("mmseg", {"overlap": first.overlap}, evidence)
+        return Artifact(
+            stage="pseudo_truth",
+            settings=self._only("pseudo_truth"),
+            inputs=inputs,
+            models=models,
+            reads_annotations=first.source == "annotation",
         )
 
-    def _with_streams(
-        self, stage: str, settings: dict[str, Any], weights: Weights | None, **options: bool
-    ) -> Artifact:
-        streams = self.row.streams
+    # ---- Stages that run a given network ----
+
+    def _with_streams(self, stage: str, settings: dict[str, Any], **fields: Any) -> Artifact:
+        streams, settings = self.row.streams, self._only("streams") | settings
+        inputs = {"flow": self.flow} if streams.motion else {}
+        if streams.appearance:
+            return self._with_appearance(stage, settings, inputs=inputs, **fields)
+        return Artifact(stage=stage, settings=settings, inputs=inputs, **fields)
+
+    def _with_appearance(self, stage: str, settings: dict[str, Any], **fields: Any) -> Artifact:
+        network: Any = self.row.appearance
+        if self.row.is_portable("appearance"):
+            fields["models"] = [network.encoder, network.stem]
+        else:
+            network = self.mm.deeplab
+            fields |= {
+                "models": [network.checkpoint],
+                "exported": self._mmseg("mmseg_export", {}, {}),
+            }
+        settings = settings | {"appearance": network.model_dump()}
+        return Artifact(stage=stage, settings=settings, **fields)
+
+    def _mmdet(self, network: Network, single_class: bool) -> Artifact:
+        proposals = self.row.proposals
+        detector = DetectorSettings(
+            **network.model_dump(),
+            size=self.mm.detector_size,
+            min_score=self.mm.single_class_min_score if single_class else proposals.min_score,
+            max_count=proposals.max_count,
+            single_class=single_class,
+        )
+        settings = {"detector": detector.model_dump(mode="json")}
+        models = [network.checkpoint]
+        return Artifact(stage="mmdet", settings=settings, models=models, environment="mmdet")
+
+    def _mmseg(self, stage: str, settings: dict[str, Any], inputs: dict[str, Artifact]) -> Artifact:
         return Artifact(
             stage=stage,
-            settings=self._only("streams", *["appearance"] * streams.appearance) | settings,
-            inputs={"flow": self.flow} if streams.motion else {},
-            models=self.encoders if streams.appearance else [],
-            weights=weights,
-            **options,
+            settings=settings | {"deeplab": self.mm.deeplab.model_dump()},
+            inputs=inputs,
+            models=[self.mm.deeplab.checkpoint],
+            environment="mmdet",
         )
 
-    def _stored(self, part: Part) -> StoredWeights | None:
-        """The weights that were asked for. None means train: the reference ones may not fit."""
-        choice = self.row.weights[part]
-        if choice == "train":
-            return None
-        folder = REFERENCE if choice == "reference" else Path(choice).expanduser()
-        path = folder.resolve() / file_name(part)
-        if not (misfit := read_card(path).misfit(part, self.row)):
-            return StoredWeights(path=path, digest=file_digest(path))
-        if choice == "reference":
-            return None
-        raise VosflowError(
-            f"The weights {path} do not fit: {misfit}. Change it back, or set weights=train."
-        )
+    def _stored_or(self, part: Part, training: Artifact) -> Weights:
+        return stored_weights(part, self.row.weights[part], training.settings) or training
 
     def _only(self, *sections: str) -> dict[str, Any]:
         return self.row.model_dump(mode="json", include=set(sections))

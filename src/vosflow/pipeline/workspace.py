@@ -19,8 +19,8 @@ Fingerprint = dict[str, str]
 
 
 class Workspace:
-    def __init__(self, run: RunSettings) -> None:
-        self.run = run
+    def __init__(self, run: RunSettings, commit: str) -> None:
+        self.run, self.commit = run, commit
         self.root = run.results / run.dataset
         self.data = run.data or self.root / "data"
         self.plan_file = self.root / "jobs" / "plan.json"
@@ -77,6 +77,9 @@ class Workspace:
             return weights.path
         return self.folder(weights) / file_name(weights.stage.removeprefix("train_"))
 
+    def exported_path(self, artifact: Artifact) -> Path:
+        return self.folder(artifact) / "network.pt"
+
     def fingerprint(self, artifact: Artifact, sequences: list[VideoSequence]) -> Fingerprint:
         """Digest each thing that an artifact's values on these sequences depend on."""
         fingerprint = {
@@ -89,6 +92,8 @@ class Workspace:
             fingerprint["annotations"] = digest(annotations)
         if artifact.weights:
             fingerprint["weights"] = digest(self._contents((self.weights_path(artifact.weights),)))
+        if artifact.exported:
+            fingerprint["code"] += self.fingerprint(artifact.exported, [])["code"]
         for model in artifact.models:
             fingerprint[model] = self.checkpoint(model).revision
         for role, upstream in artifact.inputs.items():

@@ -9,6 +9,7 @@ from vosflow.arrays import Frame, Heatmap, Mask
 from vosflow.models.appearance import Decoder
 from vosflow.models.encoder import Encoder
 from vosflow.settings import AdaptationSettings, Scope
+from vosflow.streaming import read_ahead
 from vosflow.wang.examples import select_examples
 from vosflow.wang.learner import Learner
 from vosflow.wang.network import AdaptiveNetwork, look_at
@@ -44,8 +45,8 @@ class OnlineAdaptation:
         for indices in (range(start + 1, len(frames)), range(start - 1, -1, -1)):
             learner.restart_from(one_shot)
             previous = truth
-            for index in indices:
-                views = look_at(frames[index], previous, settings.views)
+            for index, frame in zip(indices, read_ahead(frames, indices), strict=True):
+                views = look_at(frame, previous, settings.views)
                 examples = select_examples(previous, motion[index], hard_negatives[index], settings)
                 if settings.online and examples:
                     learner.adapt(views, examples)

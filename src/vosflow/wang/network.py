@@ -118,7 +118,7 @@ class AdaptiveNetwork(nn.Module):
         if view.frozen_maps:
             return view.frozen_maps
         with torch.set_grad_enabled(self.scope == "network" and torch.is_grad_enabled()):
-            features = self.encoder(view.image, view.patches)
+            features = self.encoder([view.image], view.patches)
             maps = Maps(self.decoder(features), features.context)
         if self.scope == "head":
             view.frozen_maps = maps

@@ -8,13 +8,16 @@ from safetensors import SafetensorError, safe_open
 
 from vosflow.errors import VosflowError
 from vosflow.files import FORMAT_VERSION
-from vosflow.models.hub import fetch, local_folder
-from vosflow.settings import MethodSettings, Part
+from vosflow.models.hub import fetch, local_path
+from vosflow.settings import Part
 
 REFERENCE = Path(__file__).resolve().parent
 CARD = "vosflow"
 """The key of the card in a safetensors file's metadata."""
 
+
+PRETRAINED = ("encoder", "stem", "checkpoint")
+"""The keys under which a network's settings name a pretrained model."""
 
 Curves = dict[str, dict[int, float]]
 """The loss and the scores on dev, each by step."""
@@ -28,7 +31,7 @@ class WeightsCard(BaseModel):
     format_version: int = FORMAT_VERSION
     settings: dict[str, Any]
     checksums: dict[str, str]
-    """Of the frozen models under which the weights were trained, by their key in `appearance`."""
+    """Of the pretrained models with which the weights were trained, by their key."""
     dataset: str
     train_sequences: list[str]
     dev_sequences: list[str]
@@ -40,13 +43,12 @@ class WeightsCard(BaseModel):
     fingerprint: dict[str, str]
     curves: Curves = {}
 
-    def misfit(self, part: Part, row: MethodSettings) -> str | None:
+    def misfit(self, part: Part, settings: dict[str, Any]) -> str | None:
         """Name the setting that these weights cannot serve. Input sizes are free to differ."""
-        settings = row.model_dump(mode="json")
-        for key in _architecture(part, row):
-            wanted, model = _look_up(settings, key), key.removeprefix("appearance.")
-            if model in self.checksums and local_folder(wanted):
-                # A folder is known by its contents: its name says nothing of what is in it.
+        for key in _architecture(part, settings):
+            wanted, model = _look_up(settings, key), key.rpartition(".")[2]
+            if model in self.checksums and local_path(wanted):
+                # A local model is known by its contents: its name says nothing of what is in it.
                 if fetch(wanted).revision != self.checksums[model]:
                     return f"{key}, {wanted}, is not the model they were trained with"
             elif wanted != (trained := _look_up(self.settings, key)):
@@ -54,19 +56,20 @@ class WeightsCard(BaseModel):
         return None
 
 
-def _architecture(part: Part, row: MethodSettings) -> list[str]:
+def _architecture(part: Part, settings: dict[str, Any]) -> list[str]:
     """The settings under which a part's weights must have been trained."""
-    appearance = ["appearance.width", "appearance.encoder", "appearance.stem"]
-    if part == "appearance":
-        return appearance
-    if part == "objectness":
-        return ["objectness.width", "appearance.encoder"]
-    motion = [f"streams.motion_stream.{key}" for key, _ in row.streams.motion_stream]
-    keys = ["streams.motion", "streams.remove_camera", *motion]
+    appearance = [f"appearance.{key}" for key in settings.get("appearance", ())]
+    match part:
+        case "appearance":
+            return appearance
+        case "objectness":
+            return ["objectness.width", "appearance.encoder"]
+        case "detector":
+            return ["detector.config"]
+    motion = [f"streams.motion_stream.{key}" for key in settings["streams"]["motion_stream"]]
     # Jointly trained weights also serve the motion stream alone, which has an output of its own.
-    if row.streams.appearance:
-        keys += ["streams.appearance", "streams.fusion", *appearance]
-    return keys
+    fused = ["streams.appearance", "streams.fusion", *appearance] if appearance else []
+    return ["streams.motion", "streams.remove_camera", *motion, *fused]
 
 
 def _look_up(settings: dict[str, Any], key: str) -> Any:

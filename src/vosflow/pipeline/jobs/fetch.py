@@ -36,7 +36,7 @@ class DatasetJob(Job):
 
 
 class ModelJob(Job):
-    """Records a model's folder and revision, so that later jobs need no network."""
+    """Records a model's path and revision, so that later jobs need no network."""
 
     def __init__(self, space: Workspace, model: str) -> None:
         super().__init__(space, "model", digest(model))
@@ -52,7 +52,7 @@ class ModelJob(Job):
         checkpoint = self.recorded()
         if not checkpoint or not hub.is_whole(checkpoint.path):
             return f"the files of {self.model} are missing"
-        if hub.local_folder(self.model) and hub.fetch(self.model) != checkpoint:
+        if hub.local_path(self.model) and hub.fetch(self.model) != checkpoint:
             return f"{self.model} has changed"
         return None
 

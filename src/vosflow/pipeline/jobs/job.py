@@ -1,13 +1,19 @@
 """What the inventory and the rules know about every job."""
 
+import os
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
+from importlib import import_module
 from pathlib import Path
+from types import ModuleType
 
+from vosflow.files import write_json
 from vosflow.pipeline.artifacts import Artifact
 from vosflow.pipeline.task import Task
 from vosflow.pipeline.workspace import Workspace
-from vosflow.provenance import commit
+
+CLUSTER_JOB = "VOSFLOW_CLUSTER_JOB"
+"""The variable that is set in the jobs that a scheduler runs."""
 
 
 class Job(ABC):
@@ -35,12 +41,32 @@ class Job(ABC):
         return None if self.marker.read_text() == self.stamp() else reason
 
 
-def make_task(space: Workspace, artifact: Artifact, threads: int) -> Task:
-    return Task(
-        settings=artifact.settings,
-        models={name: space.checkpoint(name).path for name in artifact.models},
-        weights=space.weights_path(artifact.weights) if artifact.weights else None,
-        device=space.run.device,
-        threads=threads,
-        commit=commit(),
-    )
+class ArtifactJob(Job):
+    """Runs a module of `stages`."""
+
+    def __init__(
+        self, space: Workspace, artifact: Artifact, needs: Sequence[Job], key_suffix: str = ""
+    ) -> None:
+        super().__init__(space, artifact.stage, artifact.digest + key_suffix, needs)
+        self.artifact, self.folder = artifact, space.folder(artifact)
+
+    def begin(self, threads: int) -> tuple[ModuleType, Task]:
+        """Give the stage's module and its task."""
+        import cv2
+
+        cv2.setNumThreads(threads)
+        space, artifact, device = self.space, self.artifact, self.space.run.device
+        write_json(self.folder / "settings.json", artifact.describe())
+        on_cluster = CLUSTER_JOB in os.environ
+        # A job that was sent to a GPU must not crawl on the CPU for want of it.
+        expects_gpu = on_cluster and space.run.cluster.gpus and device == "auto"
+        task = Task(
+            settings=artifact.settings,
+            models={name: space.checkpoint(name).path for name in artifact.models},
+            weights=space.weights_path(artifact.weights) if artifact.weights else None,
+            exported=space.exported_path(artifact.exported) if artifact.exported else None,
+            device_setting="cuda" if expects_gpu else device,
+            gpu_locks=None if on_cluster else space.run.results / ".gpus",
+            threads=threads,
+        )
+        return import_module(f"vosflow.pipeline.stages.{self.rule}"), task

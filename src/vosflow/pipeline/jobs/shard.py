@@ -3,14 +3,12 @@
 import logging
 import time
 from collections.abc import Sequence
-from importlib import import_module
 from typing import Any, NamedTuple
 
 from vosflow.data.archive import Archive, Receipt, write_archive
 from vosflow.data.sequence import VideoSequence
-from vosflow.files import write_json
 from vosflow.pipeline.artifacts import Artifact
-from vosflow.pipeline.jobs.job import Job, make_task
+from vosflow.pipeline.jobs.job import ArtifactJob, Job
 from vosflow.pipeline.task import Entries, Task, Worker
 from vosflow.pipeline.workspace import Fingerprint, Workspace
 from vosflow.progress import progress
@@ -35,12 +33,12 @@ class Shard(NamedTuple):
         return f"train{self.number}" if self.for_training else str(self.number)
 
 
-class ShardJob(Job):
+class ShardJob(ArtifactJob):
     def __init__(
         self, space: Workspace, artifact: Artifact, shard: Shard, needs: Sequence[Job]
     ) -> None:
-        super().__init__(space, artifact.stage, f"{artifact.digest}-{shard}", needs)
-        self.artifact, self.shard = artifact, shard
+        super().__init__(space, artifact, needs, f"-{shard}")
+        self.shard = shard
 
     @property
     def sequences(self) -> list[VideoSequence]:
@@ -68,14 +66,10 @@ class ShardJob(Job):
         if not (pending := self.pending()):
             log.info("Every sequence is up to date.")
             return
-        import cv2
-
-        cv2.setNumThreads(threads)
-        write_json(self.space.folder(self.artifact) / "settings.json", self.artifact.describe())
         # Taken first, so that code or a frame that changes while we work is seen by the next run.
         fingerprints = {s: self.space.fingerprint(self.artifact, [s]) for s in pending}
-        task = make_task(self.space, self.artifact, threads)
-        worker = import_module(f"vosflow.pipeline.stages.{self.rule}").prepare(task)
+        stage, task = self.begin(threads)
+        worker = stage.prepare(task)
         frames = sum(len(sequence.frames) for sequence in pending)
         with progress(self.rule, frames, "frame", position=self.shard.number, leave=False) as bar:
             for sequence, reason in pending.items():
@@ -101,7 +95,10 @@ class ShardJob(Job):
         def receipt() -> Receipt:
             seconds = time.perf_counter() - started
             return Receipt(
-                fingerprint=fingerprint, commit=task.commit, hardware=task.hardware, seconds=seconds
+                fingerprint=fingerprint,
+                commit=self.space.commit,
+                hardware=task.hardware,
+                seconds=seconds,
             )
 
         write_archive(self.space.archive_path(self.artifact, sequence), entries(), receipt)

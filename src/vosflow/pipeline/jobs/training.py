@@ -1,17 +1,15 @@
 """Training one part on the train split, less its dev sequences."""
 
-from collections.abc import Sequence
 from functools import cached_property
-from importlib import import_module
 
 from vosflow.data.sequence import VideoSequence
 from vosflow.errors import VosflowError
-from vosflow.files import digest, write_json
+from vosflow.files import digest
 from vosflow.models.hub import checksum
 from vosflow.pipeline.artifacts import Artifact
-from vosflow.pipeline.jobs.job import Job, make_task
-from vosflow.pipeline.workspace import Fingerprint, Workspace
-from vosflow.weights import Curves, WeightsCard, read_card
+from vosflow.pipeline.jobs.job import ArtifactJob
+from vosflow.pipeline.workspace import Fingerprint
+from vosflow.weights import PRETRAINED, Curves, WeightsCard, read_card
 
 LICENCES = {
     "davis2016": "Trained on DAVIS 2016 (Perazzi et al., CC BY-NC 4.0): non-commercial use only.",
@@ -19,11 +17,7 @@ LICENCES = {
 }
 
 
-class TrainingJob(Job):
-    def __init__(self, space: Workspace, artifact: Artifact, needs: Sequence[Job]) -> None:
-        super().__init__(space, artifact.stage, artifact.digest, needs)
-        self.artifact, self.folder = artifact, space.folder(artifact)
-
+class TrainingJob(ArtifactJob):
     @cached_property
     def dev(self) -> list[VideoSequence]:
         return self.space.split("dev")
@@ -49,36 +43,33 @@ class TrainingJob(Job):
     def run(self, threads: int) -> None:
         if not self.outdated():
             return
-        import cv2
-
         from vosflow.models.storage import save_weights
 
-        cv2.setNumThreads(threads)
         space, artifact = self.space, self.artifact
-        write_json(self.folder / "settings.json", artifact.describe())
         fingerprint = self.fingerprint()
         # Named by the fingerprint, so that a run on other data or code never resumes from it.
         relevant = {k: v for k, v in fingerprint.items() if k not in space.ignored_changes}
         checkpoint = self.folder / f"checkpoint-{digest(relevant)}.safetensors"
-        task = make_task(space, artifact, threads)
+        stage, task = self.begin(threads)
         sources = ({s: space.inputs(artifact, s) for s in part} for part in (self.train, self.dev))
-        stage = import_module(f"vosflow.pipeline.stages.{self.rule}")
         weights, history = stage.train(task, *sources, checkpoint)
 
         steps_before, curves = self._earlier_phases()
         for name, points in history.curves().items():
             curves.setdefault(name, {}).update({steps_before + s: v for s, v in points.items()})
-        frozen = task.settings.get("appearance", {})
+        network = task.settings.get("appearance") or task.settings.get("detector", {})
         card = WeightsCard(
             settings=task.settings,
-            checksums={k: checksum(task.models[frozen[k]]) for k in ("encoder", "stem") if frozen},
+            checksums={
+                key: checksum(task.models[network[key]]) for key in PRETRAINED if key in network
+            },
             dataset=space.run.dataset,
             train_sequences=[sequence.name for sequence in self.train],
             dev_sequences=[sequence.name for sequence in self.dev],
             licence=LICENCES[space.run.dataset],
             step=steps_before + history.best_step,
             dev_j=history.dev_j(history.best_step),
-            commit=task.commit,
+            commit=space.commit,
             hardware=task.hardware,
             fingerprint=fingerprint,
             curves=curves,

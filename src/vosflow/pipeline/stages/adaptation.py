@@ -4,20 +4,18 @@ import numpy as np
 
 from vosflow.data.images import Frames
 from vosflow.data.sequence import VideoSequence
-from vosflow.models.appearance import Decoder
 from vosflow.models.storage import load_weights
-from vosflow.pipeline.stages.encoder import load_encoder
+from vosflow.pipeline.stages.appearance_network import load_network
 from vosflow.pipeline.task import Entries, Inputs, Task, Worker
-from vosflow.settings import AdaptationSettings, AppearanceSettings
+from vosflow.settings import AdaptationSettings
 from vosflow.wang.adaptation import OnlineAdaptation
 
 
 def prepare(task: Task) -> Worker:
-    appearance = AppearanceSettings(**task.settings["appearance"])
     scope, runtime = task.settings["adapts"], task.runtime
-    encoder = load_encoder(task)
+    encoder, decoder = load_network(task)
     assert task.weights is not None
-    decoder = load_weights(Decoder(*encoder.channels, appearance.width), task.weights)
+    load_weights(decoder, task.weights)
     for part in (encoder, decoder):
         if scope == "head":
             runtime.freeze(part)

@@ -16,7 +16,7 @@ def prepare(task: Task) -> Worker:
         frames, ((name, rough),) = Frames(sequence.frames), inputs.items()
         # Choo's map comes binarised, and Wang's in 255ths.
         full = np.float32({"mask": 1, "probability": 255}[name])
-        for index, levels in enumerate(rough.series(name)):
-            yield index, {"mask": refine(frames[index], levels / full, settings)}
+        for index, (frame, levels) in enumerate(zip(frames, rough.series(name), strict=True)):
+            yield index, {"mask": refine(frame, levels / full, settings)}
 
     return work

@@ -4,16 +4,17 @@ import numpy as np
 
 from vosflow.data.images import Frames
 from vosflow.data.sequence import VideoSequence
-from vosflow.models.flow import sequence_flow
+from vosflow.models.flow import DenseInverseSearch, FlowModel, sequence_flow
 from vosflow.pipeline.task import Entries, Inputs, Task, Worker
-from vosflow.settings import FlowSettings
 
 
 def prepare(task: Task) -> Worker:
-    settings = FlowSettings(**task.settings["flow"])
+    return flow_worker(task, DenseInverseSearch(task.settings["flow"]["size"]), batch=1)
 
+
+def flow_worker(task: Task, model: FlowModel, batch: int) -> Worker:
     def work(sequence: VideoSequence, inputs: Inputs) -> Entries:
-        for index, flow in enumerate(sequence_flow(Frames(sequence.frames), settings)):
-            yield index, {"flow": flow.astype(np.float16)}
+        flows = sequence_flow(Frames(sequence.frames), model, task.settings["flow"]["size"], batch)
+        return enumerate({"flow": flow.astype(np.float16)} for flow in flows)
 
     return work

@@ -5,6 +5,7 @@ from functools import cache, partial
 import numpy as np
 
 from vosflow.arrays import Frame, Mask
+from vosflow.data.archive import Archive
 from vosflow.data.images import Frames
 from vosflow.data.masks import read_mask
 from vosflow.data.sequence import VideoSequence
@@ -12,7 +13,7 @@ from vosflow.geometry import dilate, erode
 from vosflow.instances import Instances
 from vosflow.models.crf import refine
 from vosflow.models.sam import BoxSegmenter
-from vosflow.models.semantic import close_up_mask
+from vosflow.models.semantic import class_mask, close_up_mask
 from vosflow.pipeline.task import Entries, Inputs, Task, Worker
 from vosflow.settings import PseudoTruthSettings
 from vosflow.wang.pseudo_truth import first_moving_instances, with_semantic_masks
@@ -25,8 +26,11 @@ def prepare(task: Task) -> Worker:
     def segmenter() -> BoxSegmenter:
         return BoxSegmenter(task.models[settings.segmenter], settings.segmenter_size, task.runtime)
 
-    def semantic_mask(frame: Frame, instances: Instances) -> Mask:
-        mask = close_up_mask(frame, instances, segmenter())
+    def semantic_mask(frame: Frame, semantic: Archive | None, instances: Instances) -> Mask:
+        if semantic:
+            mask = class_mask(semantic.read(semantic.indices[0], "classes"), instances)
+        else:
+            mask = close_up_mask(frame, instances, segmenter())
         return refine(frame, mask.astype(np.float32), settings.crf)
 
     def work(sequence: VideoSequence, inputs: Inputs) -> Entries:
@@ -41,7 +45,7 @@ def prepare(task: Task) -> Worker:
             case "instance":
                 mask = chosen.union()
             case "semantic":
-                segment = partial(semantic_mask, frames[index])
+                segment = partial(semantic_mask, frames[index], inputs.get("semantic"))
                 mask = with_semantic_masks(chosen, proposals[index], segment)
             case "eroded":
                 mask = erode(chosen.union(), settings.morphology)

@@ -3,16 +3,19 @@
 from collections.abc import Iterator
 
 import torch
+from torch import Tensor
 
 from vosflow.choo.two_streams import Inputs as StreamInputs
 from vosflow.choo.two_streams import TwoStreams, flow_input, network_shape, run_in_chunks
 from vosflow.data.images import Frames
 from vosflow.data.sequence import VideoSequence
-from vosflow.models.appearance import Decoder, upsample
+from vosflow.models.appearance import upsample
+from vosflow.models.device import batch_size
 from vosflow.models.storage import load_weights
-from vosflow.pipeline.stages.encoder import load_encoder
+from vosflow.pipeline.stages.appearance_network import load_network
 from vosflow.pipeline.task import Entries, Inputs, Task, Worker
 from vosflow.settings import StreamSettings
+from vosflow.streaming import batched
 from vosflow.weights import file_name, read_card
 
 APPEARANCE_SIZE = 376
@@ -26,8 +29,8 @@ class Streams:
         self.settings = settings = StreamSettings(**task.settings["streams"])
         self.encoder, decoder = None, None
         if settings.appearance:
-            self.encoder = task.runtime.freeze(load_encoder(task))
-            decoder = Decoder(*self.encoder.channels, task.settings["appearance"]["width"])
+            self.encoder, decoder = load_network(task)
+            task.runtime.freeze(self.encoder)
         self.network = TwoStreams(settings, decoder)
         if task.weights:
             is_decoder = task.weights.name == file_name("appearance")
@@ -35,15 +38,21 @@ class Streams:
 
     @torch.no_grad()
     def inputs(self, frames: Frames, inputs: Inputs, size: int) -> Iterator[StreamInputs]:
-        shape, unused = network_shape(frames.shape, size), torch.empty(1, 0, 1, 1)
-        for index in range(len(frames)):
-            flow, detail, context = torch.zeros(1, 2, *shape), unused, unused
+        shape = network_shape(frames.shape, size)
+        for index, features in enumerate(self._features(frames)):
+            flow = torch.zeros(1, 2, *shape)
             if self.settings.motion:
                 estimate = inputs["flow"].read(index, "flow")
                 flow = flow_input(estimate, shape, self.settings.remove_camera)
-            if self.encoder:
-                detail, context = self.encoder(frames[index], self.settings.patches)
-            yield StreamInputs(flow, detail, context)
+            yield StreamInputs(flow, *features)
+
+    def _features(self, frames: Frames) -> Iterator[tuple[Tensor, ...]]:
+        if not self.encoder:
+            yield from [(torch.empty(1, 0, 1, 1),) * 2] * len(frames)
+            return
+        for batch in batched(frames, batch_size(self.encoder.runtime.device)):
+            features = self.encoder(batch, self.settings.patches)
+            yield from zip(*(maps.split(1) for maps in features), strict=True)
 
 
 def prepare(task: Task) -> Worker:

@@ -9,27 +9,25 @@ import torch
 
 from vosflow.arrays import Frame, Mask
 from vosflow.augmentation import flip_and_relight, random_view
-from vosflow.data.images import read_frame
-from vosflow.data.masks import read_mask
-from vosflow.data.sequence import VideoSequence
+from vosflow.data.annotated import read_annotated, spaced_frames
 from vosflow.geometry import pixel_scale
-from vosflow.models.appearance import Decoder
 from vosflow.models.segmentation import Sample, encode_sample, fit_decoder
 from vosflow.models.training import Trained
-from vosflow.pipeline.stages.encoder import load_encoder
+from vosflow.pipeline.stages.appearance_network import load_network
 from vosflow.pipeline.task import Sources, Task
 from vosflow.progress import progress
-from vosflow.settings import AppearanceSettings, TrainingSettings
+from vosflow.settings import TrainingSettings
 
 DEV_STRIDE = 10
 
 
 def train(task: Task, sequences: Sources, dev: Sources, checkpoint: Path) -> Trained:
-    appearance = AppearanceSettings(**task.settings["appearance"])
     settings = TrainingSettings(**task.settings["training"])
-    encoder = task.runtime.freeze(load_encoder(task))
+    torch.manual_seed(settings.seed)
+    encoder, decoder = load_network(task)
+    task.runtime.freeze(encoder)
 
-    dev_frames = [(s, index) for s in dev for index in range(0, len(s.frames), DEV_STRIDE)]
+    dev_frames = spaced_frames(dev, DEV_STRIDE)
     views = task.settings["views"]
     with progress("encoding", views + len(dev_frames), "view") as bar:
 
@@ -38,10 +36,9 @@ def train(task: Task, sequences: Sources, dev: Sources, checkpoint: Path) -> Tra
             return encode_sample(encoder, frame, mask, settings.patches)
 
         train_samples = [encode(*view) for view in islice(_crops(sequences, settings), views)]
-        dev_samples = [encode(*_annotated(sequence, index)) for sequence, index in dev_frames]
+        dev_samples = [encode(*read_annotated(*place)) for place in dev_frames]
 
-    torch.manual_seed(settings.seed)
-    decoder = Decoder(*encoder.channels, appearance.width).to(task.runtime.device)
+    decoder.to(task.device)
     steps = task.settings["steps"]
     return fit_decoder(decoder, train_samples, dev_samples, steps, settings, checkpoint)
 
@@ -50,15 +47,10 @@ def _crops(sequences: Sources, settings: TrainingSettings) -> Iterator[tuple[Fra
     """Endless square crops, as many from a short sequence as from a long one."""
     rng = np.random.default_rng(settings.seed)
     for sequence in cycle(sequences):
-        frame, mask = _annotated(sequence, int(rng.integers(len(sequence.frames))))
+        frame, mask = read_annotated(sequence, int(rng.integers(len(sequence.frames))))
         side = round(settings.crop * pixel_scale(frame.shape))
         frame, mask = random_view(frame, mask, (side, side), rng, settings.zoom, degrees=10)
         if rng.random() < 0.25:
             # An object's colour must not be what makes it one.
             frame = frame[..., rng.permutation(3)]
         yield flip_and_relight(frame, mask, 0.3, rng)
-
-
-def _annotated(sequence: VideoSequence, index: int) -> tuple[Frame, Mask]:
-    frame = read_frame(sequence.frames[index])
-    return frame, read_mask(sequence.annotations[index], (frame.shape[0], frame.shape[1]))

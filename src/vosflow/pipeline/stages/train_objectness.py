@@ -6,13 +6,12 @@ import torch
 
 from vosflow.choo.candidates import candidate_masks, group
 from vosflow.choo.objectness import ObjectnessHead, ScoredFrame, describe, fit_objectness
-from vosflow.data.images import read_frame
-from vosflow.data.masks import read_mask
+from vosflow.data.annotated import read_annotated, spaced_frames
 from vosflow.errors import VosflowError
 from vosflow.instances import Instances
 from vosflow.metrics.region import region_similarity
 from vosflow.models.training import Trained
-from vosflow.pipeline.stages.encoder import load_encoder
+from vosflow.pipeline.stages.appearance_network import load_dino
 from vosflow.pipeline.task import Sources, Task
 from vosflow.progress import progress
 from vosflow.settings import ObjectnessSettings, ObjectnessTrainingSettings
@@ -21,19 +20,18 @@ from vosflow.settings import ObjectnessSettings, ObjectnessTrainingSettings
 def train(task: Task, sequences: Sources, dev: Sources, checkpoint: Path) -> Trained:
     objectness = ObjectnessSettings(**task.settings["objectness"])
     settings = ObjectnessTrainingSettings(**task.settings["objectness_training"])
-    encoder = task.runtime.freeze(load_encoder(task))
+    encoder = task.runtime.freeze(load_dino(task))
 
     @torch.no_grad()
     def score_frames(sources: Sources) -> list[ScoredFrame]:
-        chosen = [(s, index) for s in sources for index in range(0, len(s.frames), settings.stride)]
+        chosen = spaced_frames(sources, settings.stride)
         scored = []
         for sequence, index in progress("encoding", len(chosen), "frame", iterable=chosen):
             proposals = sources[sequence]["proposals"].records(Instances)[index]
             if len(members := group(proposals, objectness.unions)):
-                frame = read_frame(sequence.frames[index])
-                truth = read_mask(sequence.annotations[index], proposals.masks.shape[1:])
+                frame, truth = read_annotated(sequence, index)
                 ious = [region_similarity(m, truth) for m in candidate_masks(proposals, members)]
-                context = encoder.context(frame, objectness.patches)
+                context = encoder.context([frame], objectness.patches)[0]
                 scored.append(
                     ScoredFrame(describe(context, proposals, members), torch.tensor(ious))
                 )

@@ -1,0 +1,14 @@
+"""Writes DeepLabv3+ as a graph that the main environment can train."""
+
+from pathlib import Path
+
+import torch
+
+from vosflow.models.openmmlab.deeplab import DeepLab
+from vosflow.pipeline.task import Task
+
+
+def export(task: Task, path: Path) -> None:
+    network = task.settings["deeplab"]
+    torch.set_num_threads(task.threads)
+    DeepLab(network["config"], task.models[network["checkpoint"]], torch.device("cpu")).export(path)
