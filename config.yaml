@@ -160,6 +160,9 @@ instances:
   # objectness, without the streams. none: the streams alone.
   use: boost
   min_iou: 0  # An instance must exceed this in Eq. 5. If none does, the pixel map stands.
+  close_up:  # Portable proposals are coarse, so their segmenter draws the chosen instance again.
+    enabled: true
+    size: 768  # Side of SAM 2's square input
   kalman:
     enabled: true
     min_iou: 0.3  # Between a candidate's box and the predicted one

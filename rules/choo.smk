@@ -38,7 +38,10 @@ rule instances:
         pipeline.marker("instances"),
     log:
         pipeline.log("instances"),
+    threads: pipeline.shard_threads
     resources:
-        **pipeline.resources.cpu(mem_mb=1000, runtime=30),
+        **pipeline.resources.gpu(
+            mem_mb=2000, runtime=120, needed=pipeline.of_artifact("instances", has_models)
+        ),
     shell:
         pipeline.command

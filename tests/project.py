@@ -29,6 +29,7 @@ QUICK = {
     "training": {"patches": 64},
     "streams": {"patches": 200},
     "objectness": {"patches": 200},
+    "instances": {"close_up": {"size": 256}},
     "adaptation": {
         "one_shot_steps": 30,
         "steps": 3,

@@ -202,9 +202,15 @@ class KalmanSettings(Section):
     initial_error: Annotated[tuple[Positive, ...], Field(min_length=7, max_length=7)]
 
 
+class CloseUpSettings(Section):
+    enabled: bool
+    size: SamSize
+
+
 class InstanceSettings(Section):
     use: Literal["boost", "best", "only", "none"]
     min_iou: Annotated[Share, Field(lt=1)]
+    close_up: CloseUpSettings
     kalman: KalmanSettings
 
 

@@ -145,3 +145,17 @@ def test_the_track_restarts_after_three_frames_without_a_candidate():
     masks = [step(tracker, 0.9 * PARKED, most_of_it) for _ in range(4)]
     assert [np.array_equal(mask, most_of_it) for mask in masks] == [False, False, False, True]
     assert np.array_equal(masks[0], PARKED)
+
+
+def test_the_chosen_instance_is_boosted_in_its_finer_outline():
+    finer, drawn = rectangle(105, 100, 150, 200), []
+
+    def outline(parts):
+        drawn.append(parts.union())
+        return finer
+
+    candidates = Candidates(np.eye(2, dtype=bool), np.ones(2, np.float32))
+    pixel_map = (0.7 * RIDER).astype(np.float32)
+    mask = selector().step(pixel_map, instances(PARKED, RIDER), candidates, outline)
+    assert np.array_equal(drawn, [RIDER])
+    assert np.array_equal(mask, finer)

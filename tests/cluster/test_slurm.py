@@ -19,13 +19,14 @@ GPU_RULES = {
     "proposals",
     "streams",
     "objectness",
+    "instances",
     "pseudo_truth",
     "adaptation",
     "train_appearance",
     "train_streams",
     "train_objectness",
 }
-CPU_RULES = {"flow", "motion", "instances", "hard_negatives", "crf", "scores"}
+CPU_RULES = {"flow", "motion", "hard_negatives", "crf", "scores"}
 SITE = {"partition": "plain", "gpu_partition": "accelerated", "gpu_model": "standin", "cpus": 1}
 SMALL = {"dataset": "demo", "data": "my data", "models": "portable", "budget": "smoke", **QUICK}
 QUICK_POLLING = (

@@ -8,13 +8,13 @@ from vosflow.data import demo
 from vosflow.errors import VosflowError
 from vosflow.instances import NO_CLASS
 from vosflow.metrics.region import region_similarity
+from vosflow.models.close_up import close_up_mask
 from vosflow.models.detector import Detector
 from vosflow.models.hub import fetch
 from vosflow.models.pretrained import load_pretrained
 from vosflow.models.proposals import dominant_blob, propose
 from vosflow.models.runtime import Runtime
 from vosflow.models.sam import BoxSegmenter
-from vosflow.models.semantic import close_up_mask
 
 FRAME, CUP = next(demo.render(demo.SPLITS["val"][1]))
 COCO_CUP = 47

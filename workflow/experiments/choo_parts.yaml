@@ -18,6 +18,8 @@ rows:
     published: {JF_mean: 0.8233}
   no unions:
     set: {method: choo, objectness: {unions: {enabled: false}}}
+  no close-up:
+    set: {method: choo, instances: {close_up: {enabled: false}}}
   choo:
     set: {method: choo}
     published: {JF_mean: 0.8398}

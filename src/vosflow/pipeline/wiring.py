@@ -72,12 +72,15 @@ class Wiring:
 
     @cached_property
     def instances(self) -> Artifact:
-        inputs, use = {}, self.row.instances.use
+        inputs, models, use = {}, [], self.row.instances.use
         if use != "only":
             inputs["streams"] = self._with_streams("streams", {}, weights=self.stream_weights())
         if use != "none":
             inputs |= self.objectness.inputs | {"objectness": self.objectness}
-        return Artifact(stage="instances", settings=self._only("instances"), inputs=inputs)
+            if self.row.instances.close_up.enabled and inputs["proposals"].stage == "proposals":
+                models = [self.row.proposals.segmenter]
+        settings = self._only("instances")
+        return Artifact(stage="instances", settings=settings, inputs=inputs, models=models)
 
     @cached_property
     def objectness(self) -> Artifact:

@@ -67,6 +67,7 @@ class MaskRcnn:
             truth = {
                 "gt_bboxes": HorizontalBoxes(bounding_box(mask)[None][:count]),
                 "gt_bboxes_labels": np.zeros(count, np.int64),
+                "gt_ignore_flags": np.zeros(count, np.bool_),
                 "gt_masks": BitmapMasks(mask[None][:count].astype(np.uint8), *mask.shape),
             }
             samples.append(self._sample(frame, shrink, **truth))

@@ -1,7 +1,11 @@
 """Writes `mask`: Choo's binarised map, boosted by the chosen instance. It is `chain`'s M."""
 
+from collections.abc import Callable
+from functools import partial
+
 import numpy as np
 
+from vosflow.arrays import Frame, Mask
 from vosflow.choo.boost import binarise
 from vosflow.choo.candidates import Candidates
 from vosflow.choo.selection import InstanceSelector
@@ -14,6 +18,7 @@ from vosflow.settings import InstanceSettings
 
 def prepare(task: Task) -> Worker:
     settings = InstanceSettings(**task.settings["instances"])
+    outline = _outliner(task, settings)
 
     def work(sequence: VideoSequence, inputs: Inputs) -> Entries:
         frames = Frames(sequence.frames)
@@ -21,13 +26,26 @@ def prepare(task: Task) -> Worker:
         if settings.use != "none":
             proposals = inputs["proposals"].records(Instances)
             candidates = inputs["objectness"].records(Candidates)
-        for index in range(len(frames)):
+        for index, frame in enumerate(frames):
             pixel_map = np.zeros(frames.shape, np.float32)
             if settings.use != "only":
                 pixel_map = inputs["streams"].read(index, "probability") / np.float32(255)
             if settings.use == "none":
                 yield index, {"mask": binarise(pixel_map)}
             else:
-                yield index, {"mask": selector.step(pixel_map, proposals[index], candidates[index])}
+                evidence = pixel_map, proposals[index], candidates[index]
+                yield index, {"mask": selector.step(*evidence, partial(outline, frame))}
 
     return work
+
+
+def _outliner(task: Task, settings: InstanceSettings) -> Callable[[Frame, Instances], Mask]:
+    if not task.models:
+        return lambda frame, parts: parts.union()
+    # Imported here, so that the rows with no close-up do not wait for torch.
+    from vosflow.models.close_up import close_up_mask
+    from vosflow.models.sam import BoxSegmenter
+
+    (folder,) = task.models.values()
+    segmenter = BoxSegmenter(folder, settings.close_up.size, task.runtime)
+    return partial(close_up_mask, segmenter=segmenter)

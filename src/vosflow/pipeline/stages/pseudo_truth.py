@@ -11,9 +11,10 @@ from vosflow.data.masks import read_mask
 from vosflow.data.sequence import VideoSequence
 from vosflow.geometry import dilate, erode
 from vosflow.instances import Instances
+from vosflow.models.close_up import close_up_mask
 from vosflow.models.crf import refine
 from vosflow.models.sam import BoxSegmenter
-from vosflow.models.semantic import class_mask, close_up_mask
+from vosflow.models.semantic import class_mask
 from vosflow.pipeline.task import Entries, Inputs, Task, Worker
 from vosflow.settings import PseudoTruthSettings
 from vosflow.wang.pseudo_truth import first_moving_instances, with_semantic_masks

@@ -1,0 +1,34 @@
+"""Finer outlines for given instances, from SAM 2 on a close-up of them."""
+
+import cv2
+import numpy as np
+
+from vosflow.arrays import Frame, Mask
+from vosflow.geometry import bounding_box, dilate, window
+from vosflow.instances import Instances
+from vosflow.models.sam import BoxSegmenter
+
+CONTEXT = 0.12
+"""The close-up's margin, as a share of the box's long side."""
+
+GAP = 10
+"""Instances this many pixels apart are still parts of one whole."""
+
+
+def close_up_mask(frame: Frame, instances: Instances, segmenter: BoxSegmenter) -> Mask:
+    """Segment each instance again, and each group that touches as a whole.
+
+    The whole has what no class names: a saddle, a helmet, the straps of a harness.
+    """
+    union = instances.union()
+    _, groups = cv2.connectedComponents(dilate(union, GAP).view(np.uint8))
+    members = [np.bincount(groups[mask], minlength=1).argmax() for mask in instances.masks]
+    wholes = [instances[np.equal(members, group)].union() for group in set(members) - {0}]
+    boxes = np.vstack([instances.boxes, *map(bounding_box, wholes)]).astype(np.float32)
+    top_left, bottom_right = boxes[:, :2].min(0), boxes[:, 2:].max(0)
+    margin = CONTEXT * (bottom_right - top_left).max() + 1
+    rows, columns = window(np.concatenate([top_left, bottom_right]), margin, frame.shape)
+    boxes -= np.array([columns.start, rows.start] * 2, np.float32)
+    mask = np.zeros_like(union)
+    mask[rows, columns] = segmenter([frame[rows, columns]], [boxes])[0].any(axis=0)
+    return mask if mask.any() else union
