@@ -2,12 +2,17 @@ PYTHON ?= python3
 BIN := .venv/bin
 READY := .venv/ready
 
-.PHONY: run test test-cluster test-openmmlab lint setup constraints
+.PHONY: run mlflow test test-cluster test-openmmlab lint setup constraints
 
 # The table comes from its file, as a run with nothing to do prints none.
 run: $(READY)
 	$(BIN)/snakemake --cores all --quiet rules > /dev/null
 	@echo; cat results/demo/tables/compare.md
+
+mlflow: $(READY)
+	@test -f results/mlflow.db || { echo 'Nothing is logged yet. Try `make run` first.'; exit 1; }
+	MLFLOW_DISABLE_TELEMETRY=true $(BIN)/mlflow ui --host 127.0.0.1 --workers 1 \
+	  --backend-store-uri sqlite:///results/mlflow.db
 
 test: $(READY)
 	$(BIN)/pytest

@@ -7,12 +7,20 @@
 
 # ---- The run. A table's rows share these, and cannot override them. ----
 
-dataset: demo  # demo (synthetic, generated on first use) or davis2016
-data: null  # The folder that holds DAVIS/. With null, it is downloaded into the results folder.
-split: val  # val to report, dev to choose settings, train for all of train
+# demo (synthetic, generated on first use), davis2016 or fbms. A paper's table runs on the paper's
+# data set instead, unless this is demo.
+dataset: demo
+data: null  # The folder that holds DAVIS/ and FBMS/. With null, they are downloaded into results.
+# val to report (FBMS calls it test), dev to choose settings, or train for all of train.
+# With null, the table's own split, and val if it names none.
+split: null
 results: results
 name: null  # Publishes the tables under tables/NAME/.
+experiments: experiments  # A folder of your own tables, beside those in workflow/experiments/
 rows: null  # Restricts a table to a list of its rows.
+baseline: null  # Compares all of a table's rows with this one, and not with those they build on.
+seeds: null  # A list. Repeats each row that trains something, and reports the mean and spread.
+masks: null  # A list of rows whose masks are written as PNG files, as those of compare always are
 device: auto  # auto, cpu or cuda. Precision follows the hardware.
 shards: 2  # Jobs per stage. They divide the sequences and the cores between them.
 ignore_code_changes: false  # Keeps results across a refactor. The table's footer says so.
@@ -28,11 +36,20 @@ cluster:  # For `--profile slurm`. A null leaves the choice to Slurm, or to your
 
 downloads:
   davis2016: https://graphics.ethz.ch/Downloads/Data/Davis/DAVIS-data.zip
+  fbms_train: https://lmb.informatik.uni-freiburg.de/resources/datasets/fbms/FBMS_Trainingset.zip
+  fbms_test: https://lmb.informatik.uni-freiburg.de/resources/datasets/fbms/FBMS_Testset.zip
 
 # Set aside from train: nothing is trained on them, and settings are chosen on them.
 dev_sequences:
   davis2016: [car-turn, dance-jump, horsejump-low, kite-walk, rhino, scooter-gray]
+  fbms: [cars2, horses03, marple8]
   demo: [dev-pan]
+
+# The benchmark reads FBMS's grey annotations as foreground above 0.1 of full scale, but for these.
+fbms_thresholds: {marple2: 0.4, marple7: 0.05}
+
+by_dataset:  # Replaces the defaults below. Both papers change these on FBMS.
+  fbms: {objectness: {trained: false}, adaptation: {init: pascal}}
 
 # ---- The method. A table's row may override anything from here on. ----
 
@@ -40,7 +57,9 @@ method: choo  # choo, wang or chain
 # portable: DIS flow, DETR, SAM 2 and DINOv2, all in one environment.
 # openmmlab: FlowNet 2.0, Mask R-CNN and DeepLabv3+, as in the papers. They need conda.
 models: portable
-roles: {}  # Overrides `models` for flow, proposals, objectness, appearance or semantic.
+# Overrides `models` for flow, proposals, objectness, appearance or semantic. Flow, proposals and
+# appearance also take your own module:Class, and flow a folder of .flo files: docs/extending.md.
+roles: {}
 # reference (shipped), train, or a folder of trained weights. A mapping chooses for single parts,
 # which are appearance, streams, objectness and detector: {streams: train}.
 weights: reference
@@ -200,6 +219,9 @@ hard_negatives:
   max_motion: 0.2  # T1 of Eq. 2
 
 adaptation:
+  # davis: the network trained on DAVIS. pascal: OpenMMLab's DeepLabv3+ as it is, its 20 classes
+  # merged into one. Other models have no such network, and use the first.
+  init: davis
   # The switches of the paper's Table 3.
   online: true  # +N. With false, the network learns from the first frame only.
   hard_negatives: true  # +HN

@@ -1,5 +1,5 @@
 rule dataset:
-    """Generate the demo set, or download DAVIS. Not needed when data= is given."""
+    """Generate the demo set, or download DAVIS or FBMS. Not needed when data= is given."""
     input:
         pipeline.needs("dataset"),
     output:

@@ -37,7 +37,7 @@ QUICK = {
         "views": {"whole_patches": 200, "close_up_patches": 150},
     },
 }
-PUBLISHING = {"table", "mlflow", "compare"}
+PUBLISHING = {"table", "html_report", "mlflow", "compare"}
 
 
 @dataclass

@@ -55,5 +55,5 @@ def test_run_and_evaluate_work_from_an_installed_package(source, tmp_path):
 
     plan = call(vosflow, "run", "--profile", "slurm", "--dry-run", cwd=work)
     assert {"environment", "mmflow", "mmdet", "mmseg"} <= Outcome(0, plan).rules
-    jobs = json.loads((work / "results/davis2016/jobs/plan.json").read_bytes())
+    jobs = json.loads((work / "results/common/jobs/plan.json").read_bytes())
     assert Path(jobs["environments"]["mmdet"]["spec"]).is_relative_to(packages.resolve())

@@ -48,4 +48,4 @@ def test_a_bad_setting_is_named(overrides, message):
 
 def test_a_row_cannot_override_the_run(defaults):
     with pytest.raises(VosflowError, match="In row 'a': unknown key 'split'"):
-        defaults.for_row({"split": "dev"}, "row 'a'")
+        defaults.overridden({"split": "dev"}, "row 'a'")

@@ -37,7 +37,7 @@ def _parser() -> argparse.ArgumentParser:
     commands = parser.add_subparsers(required=True, title="commands", metavar="COMMAND")
     commands.add_parser("run", help="run the workflow; all arguments go to Snakemake")
 
-    summary = "score a folder of masks with the DAVIS measures J, F and T"
+    summary = "score a folder of masks with DAVIS's J, F and T, or FBMS's F-score"
     evaluate = commands.add_parser("evaluate", help=summary, description=summary)
     evaluate.set_defaults(command=_evaluate)
     evaluate.add_argument(
@@ -48,7 +48,7 @@ def _parser() -> argparse.ArgumentParser:
         "--data",
         metavar="DIR",
         type=Path,
-        help=f"the folder that holds DAVIS/ (default for demo: {DEMO_DATA})",
+        help=f"the folder that holds DAVIS/ or FBMS/ (default for demo: {DEMO_DATA})",
     )
     evaluate.add_argument("--split", default="val", choices=SPLITS, help="default: %(default)s")
     evaluate.add_argument(
@@ -88,9 +88,11 @@ def _evaluate(options: argparse.Namespace) -> None:
 
     dataset, split = options.dataset, options.split
     if options.data is None and dataset != "demo":
-        raise VosflowError(f"--dataset {dataset} needs --data DIR, the folder that holds DAVIS/.")
+        raise VosflowError(f"--dataset {dataset} needs --data DIR, the folder that holds it.")
     data = options.data or DEMO_DATA
-    sequences = load_sequences(dataset, data, split, load_settings().dev_sequences[dataset])
+    settings = load_settings()
+    dev_names = settings.dev_sequences[dataset]
+    sequences = load_sequences(dataset, data, split, dev_names, settings.fbms_thresholds)
 
     per_frame = score_folder(options.masks, sequences, options.metrics)
     scores = {name: summarise_sequence(values) for name, values in per_frame.items()}

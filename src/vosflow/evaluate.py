@@ -11,17 +11,17 @@ from tabulate import SEPARATING_LINE, tabulate
 from tqdm.contrib.concurrent import thread_map
 
 from vosflow.data.images import Frames
+from vosflow.data.mask_folder import check_masks, mask_paths
 from vosflow.data.masks import read_mask
 from vosflow.data.sequence import VideoSequence
-from vosflow.errors import VosflowError
-from vosflow.metrics.summary import KEYS, METRICS, Scores, score_sequence, scored_frames
+from vosflow.metrics.summary import METRICS, Scores, score_sequence
 
 
 def score_folder(
     masks: Path, sequences: Sequence[VideoSequence], metrics: Collection[str] = METRICS
 ) -> dict[str, dict[str, NDArray[np.float64]]]:
     """Each sequence's per-frame scores, by name."""
-    _check_files(masks, sequences)
+    check_masks(masks, sequences)
     # Threads are enough: decoding, OpenCV and T's kernels all release the interpreter lock.
     per_frame = thread_map(
         partial(_score_files, masks, metrics),
@@ -37,7 +37,7 @@ def score_folder(
 
 def format_table(sequences: Mapping[str, Scores], overall: Scores) -> str:
     """Percentages, with a column for each measure that was scored."""
-    keys = [key for key in KEYS if overall[key] is not None]
+    keys = [key for key, value in overall.items() if value is not None]
 
     def row(name: str, scores: Scores) -> list[str]:
         values = (scores[key] for key in keys)
@@ -51,37 +51,8 @@ def format_table(sequences: Mapping[str, Scores], overall: Scores) -> str:
     )
 
 
-def _mask_paths(masks: Path, sequence: VideoSequence) -> list[Path]:
-    return [masks / sequence.name / f"{frame.stem}.png" for frame in sequence.frames]
-
-
 def _score_files(
     masks: Path, metrics: Collection[str], sequence: VideoSequence
 ) -> dict[str, NDArray[np.float64]]:
-    paths, shape = _mask_paths(masks, sequence), Frames(sequence.frames).shape
+    paths, shape = mask_paths(masks, sequence), Frames(sequence.frames).shape
     return score_sequence(sequence, lambda index: read_mask(paths[index], shape), metrics)
-
-
-def _check_files(masks: Path, sequences: Sequence[VideoSequence]) -> None:
-    """Find missing and misnumbered masks before any time goes into scoring."""
-    if not masks.is_dir():
-        raise VosflowError(
-            f"There is no folder {masks}. Name the one that holds <sequence>/<frame>.png."
-        )
-    missing = []
-    for sequence in sequences:
-        paths = _mask_paths(masks, sequence)
-        missing += [paths[i] for i in scored_frames(sequence) if not paths[i].is_file()]
-        # Masks numbered from 1 cover every scored frame, and would each be scored a frame late.
-        late = paths[-1].with_stem(f"{len(paths):05d}")
-        if late not in paths and late.is_file() and not paths[0].is_file():
-            raise VosflowError(
-                f"The mask {late} has no frame, and {paths[0].name} is absent. "
-                "Number the masks from 0, like the frames."
-            )
-    if missing:
-        others = f", as are {len(missing) - 1:,} more" if len(missing) > 1 else ""
-        raise VosflowError(
-            f"The mask {missing[0]} is missing{others}. Every frame but the first and last needs "
-            "one: write an empty mask where nothing was found, and check the split."
-        )

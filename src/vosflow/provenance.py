@@ -20,8 +20,10 @@ PLUMBING = {
     "vosflow.files",
     "vosflow.models.device",
     "vosflow.pipeline.task",
+    "vosflow.plugins",
     "vosflow.progress",
     "vosflow.provenance",
+    "vosflow.setting_types",
     "vosflow.settings",
     "vosflow.streaming",
 }

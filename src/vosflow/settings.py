@@ -1,11 +1,10 @@
 """The types and limits of every setting. Their defaults and meanings are in config.yaml."""
 
-import re
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Annotated, Any, Literal, get_args
+from typing import Annotated, Any, Literal
 
-from pydantic import AfterValidator, BeforeValidator, Field, model_validator
+from pydantic import BeforeValidator, Field, model_validator
 from pydantic import NonNegativeFloat as NonNegative
 from pydantic import NonNegativeInt as Count
 from pydantic import PositiveFloat as Positive
@@ -13,65 +12,30 @@ from pydantic import PositiveInt as Size
 from typing_extensions import Self
 
 from vosflow.data.datasets import Dataset
+from vosflow.setting_types import (
+    BudgetName,
+    Download,
+    Even,
+    Folder,
+    InputSize,
+    Models,
+    Name,
+    Names,
+    Odd,
+    ResultsFolder,
+    RisingShares,
+    Role,
+    Roles,
+    SamSize,
+    Scope,
+    Seeds,
+    Share,
+    Split,
+    WeightsByPart,
+)
 from vosflow.validation import Section, merge, read_yaml, validate
 
 DEFAULTS = Path(__file__).with_name("config.yaml")
-
-
-def _plain_name(name: str) -> str:
-    if not name or name.startswith(".") or re.search(r"[/\\{}\x00-\x1f]", name):
-        raise ValueError("a name becomes a folder: leave out slashes, braces and a leading dot")
-    return name
-
-
-def _without_braces(folder: Path) -> Path:
-    if re.search("[{}]", str(folder)):
-        raise ValueError("Snakemake reads braces as wildcards: choose a folder without them")
-    return folder
-
-
-def _number_as_text(value: object) -> object:
-    """`--config data=2016` arrives as a number."""
-    return str(value) if isinstance(value, int | float) else value
-
-
-def _as_list(value: object) -> object:
-    return [value] if isinstance(value, str) else value
-
-
-def _odd(size: int) -> int:
-    if size % 2 == 0:
-        raise ValueError("must be odd, so that the kernel has a centre")
-    return size
-
-
-def _rising(pair: tuple[float, float]) -> tuple[float, float]:
-    if pair[0] >= pair[1]:
-        raise ValueError("the first value must be below the second")
-    return pair
-
-
-Even = Annotated[Size, Field(multiple_of=2)]
-Share = Annotated[float, Field(ge=0, le=1)]
-Name = Annotated[str, AfterValidator(_plain_name)]
-Names = Annotated[tuple[Name, ...], BeforeValidator(_as_list), Field(min_length=1)]
-Folder = Annotated[Path, BeforeValidator(_number_as_text), AfterValidator(Path.expanduser)]
-InputSize = Annotated[int, Field(ge=64, le=4096)]
-SamSize = Annotated[InputSize, Field(multiple_of=32)]
-Split = Literal["train", "dev", "val"]
-BudgetName = Literal["smoke", "cpu", "paper"]
-Scope = Literal["head", "network"]
-Part = Literal["appearance", "streams", "objectness", "detector"]
-"""What we train."""
-Role = Literal["flow", "proposals", "objectness", "appearance", "semantic"]
-Models = Literal["portable", "openmmlab"]
-
-
-def _by_part(choice: object) -> object:
-    """One word holds for every part. A mapping leaves the parts that it omits at `reference`."""
-    if isinstance(choice, Mapping):
-        return dict.fromkeys(get_args(Part), "reference") | dict(choice)
-    return dict.fromkeys(get_args(Part), choice)
 
 
 class Phase(Section):
@@ -131,7 +95,7 @@ class TrainingSettings(Section):
 class MotionStreamSettings(Section):
     widths: tuple[Even, Even, Even]
     output_width: Size
-    kernel: Annotated[Size, AfterValidator(_odd)]
+    kernel: Odd
     grus: Annotated[Literal[0, 1, 3, 5], BeforeValidator(int)]
     convolution: Literal["2d", "3d"]
     direction: Literal["forward", "independent", "cascaded"]
@@ -189,7 +153,7 @@ class ObjectnessTrainingSettings(Section):
     batch: Size
     rate: Positive
     weight_decay: NonNegative
-    thresholds: Annotated[tuple[Share, Share], AfterValidator(_rising)]
+    thresholds: RisingShares
     validations: Size
 
 
@@ -257,6 +221,7 @@ class ViewSettings(Section):
 
 
 class AdaptationSettings(Section):
+    init: Literal["davis", "pascal"]
     online: bool
     hard_negatives: bool
     motion_positives: bool
@@ -331,17 +296,22 @@ class RunSettings(Section):
 
     dataset: Dataset
     data: Folder | None
-    split: Split
-    results: Annotated[Folder, AfterValidator(_without_braces)]
+    split: Split | None
+    results: ResultsFolder
     name: Name | None
     rows: Names | None
+    baseline: Name | None
+    seeds: Seeds | None
+    masks: Names | None
+    experiments: Folder
     device: Literal["auto", "cpu", "cuda"]
     shards: Size
     ignore_code_changes: bool
     environments: Folder | None
     cluster: ClusterSettings
-    downloads: dict[Dataset, str]
+    downloads: dict[Download, str]
     dev_sequences: dict[Dataset, tuple[str, ...]]
+    fbms_thresholds: dict[str, Share]
 
 
 class MethodSettings(Section):
@@ -349,8 +319,8 @@ class MethodSettings(Section):
 
     method: Literal["choo", "wang", "chain"]
     models: Models
-    roles: dict[Role, Models]
-    weights: Annotated[dict[Part, str], BeforeValidator(_by_part)]
+    roles: Roles
+    weights: WeightsByPart
     budget: BudgetName
     budgets: dict[BudgetName, Budget]
     flow: FlowSettings
@@ -369,8 +339,11 @@ class MethodSettings(Section):
     crf: CrfSettings
     openmmlab: OpenMmLabSettings
 
-    def is_portable(self, role: Role) -> bool:
-        return self.roles.get(role, self.models) == "portable"
+    def model_for(self, role: Role) -> str:
+        return self.roles.get(role, self.models)
+
+    def is_openmmlab(self, role: Role) -> bool:
+        return self.model_for(role) == "openmmlab"
 
     @property
     def models_in_words(self) -> str:
@@ -389,11 +362,21 @@ class MethodSettings(Section):
 
 
 class Settings(MethodSettings, RunSettings):
-    def for_row(self, overrides: Mapping[str, Any], origin: str) -> MethodSettings:
+    by_dataset: dict[Dataset, dict[str, Any]]
+
+    def overridden(self, overrides: Mapping[str, Any], origin: str) -> MethodSettings:
         shared = self.model_dump(include=set(MethodSettings.model_fields))
         return validate(MethodSettings, merge(shared, overrides), origin)
 
 
-def load_settings(overrides: Mapping[str, Any] | None = None, file: Path = DEFAULTS) -> Settings:
-    """Lay nested overrides over config.yaml and validate the result."""
-    return validate(Settings, merge(read_yaml(file), overrides or {}), "the settings")
+def load_settings(
+    overrides: Mapping[str, Any] | None = None,
+    file: Path = DEFAULTS,
+    dataset: Dataset | None = None,
+) -> Settings:
+    """Lay nested overrides over config.yaml, and over its section for a data set."""
+    defaults, overrides = read_yaml(file), overrides or {}
+    settings = validate(Settings, merge(defaults, overrides), "the settings")
+    particular = settings.by_dataset.get(dataset or settings.dataset, {})
+    settings.overridden(particular, "by_dataset")
+    return validate(Settings, merge(merge(defaults, particular), overrides), "the settings")

@@ -3,7 +3,7 @@ import pytest
 from hypothesis import given
 from hypothesis.extra.numpy import array_shapes, arrays
 
-from vosflow.data.archive import Archive, Receipt, write_archive
+from vosflow.data.archive import NOT_WHOLE, Archive, Receipt, write_archive
 from vosflow.errors import VosflowError
 
 
@@ -51,7 +51,8 @@ def test_no_truncated_archive_counts_as_whole(tmp_path):
     whole = path.read_bytes()
     for length in range(0, len(whole), 7):
         path.write_bytes(whole[:length])
-        assert Archive.open_if_whole(path) is None
+        with pytest.raises(NOT_WHOLE):
+            Archive(path)
 
 
 def test_damage_inside_an_array_names_the_file(tmp_path):

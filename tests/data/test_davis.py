@@ -5,7 +5,7 @@ import sys
 import pytest
 
 from vosflow.data.datasets import caveats, load_sequences
-from vosflow.data.davis import is_complete, read_split, uses_2017_masks
+from vosflow.data.davis import read_split, uses_2017_masks
 from vosflow.errors import VosflowError
 
 
@@ -83,7 +83,7 @@ def test_a_broken_list_is_named(data, file, text, message):
         ("davis2016", "typo", "val", "typo does not exist"),
         ("davis2016", "DAVIS/JPEGImages", "val", "JPEGImages holds no DAVIS/ImageSets"),
         ("davis2016", "", "train", "train.txt is missing"),
-        ("davis2016", "", "test", "no split 'test'"),
+        ("davis2016", "", "testing", "no split 'testing'"),
         ("davis", "", "val", "no data set 'davis'"),
     ],
 )
@@ -107,7 +107,7 @@ def test_listing_loads_no_image_library():
 
 def test_the_official_val_split_is_complete(real_data):
     sequences = read_split(real_data, "val")
-    assert is_complete(sequences, "val")
-    assert not is_complete(sequences[1:] + sequences[1:2], "val")
+    assert "partial" in caveats("davis2016", real_data, "val", sequences[1:] + sequences[1:2])[0]
+    assert {"OCC", "FM"} <= {attribute for each in sequences for attribute in each.attributes}
     assert sum(sequence.scores_stability for sequence in sequences) == 10
     assert caveats("davis2016", real_data, "val", sequences) == []

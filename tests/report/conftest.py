@@ -40,6 +40,7 @@ def table():
         dataset="davis2016",
         split="val",
         synthetic=False,
+        comparable=True,
         digest="t1",
         notes=["Portable models.", "Two cores."],
         rows=[wang, wang.model_copy(update=changes, deep=True)],

@@ -115,7 +115,7 @@ def test_another_digest_or_split_is_another_run(table, log):
 
 def test_a_recomputed_score_replaces_the_one_shown(table, log, client):
     log()
-    table.rows[0].scores["J_mean"] = 0.8
+    table.digest, table.rows[0].scores["J_mean"] = "t2", 0.8
     wang, _ = log()
     assert wang.data.metrics["J_mean"] == 0.8
     assert history(client, wang, "F_mean") == [0.7]

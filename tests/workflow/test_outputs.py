@@ -73,7 +73,7 @@ def test_a_row_is_added_in_yaml_and_shares_the_stages_that_it_leaves_alone(proje
 
 def test_a_new_yaml_file_is_a_target(project):
     (project.root / "workflow/experiments/mine.yaml").write_text("title: Mine\nrows: {plain: }")
-    assert project.run("mine").rules == {"table", "mlflow", "mine"}
+    assert project.run("mine").rules == {"table", "html_report", "mlflow", "mine"}
     assert "| plain" in (project.results / "tables/mine.md").read_text()
     assert not project.run().rules
 

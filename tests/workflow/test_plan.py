@@ -19,7 +19,7 @@ FINAL = {"adaptation", "crf", "scores"}
 
 
 def digests(method="wang", **overrides):
-    (compare,) = (t for t in make_plan(CHECKOUT, overrides).tables if t.target == "compare")
+    (compare,) = make_plan(CHECKOUT, overrides).tables
     (row,) = (row for row in compare.rows if row.name == method)
     return {artifact.stage: artifact.digest for artifact in row.scores.lineage()}
 
@@ -138,7 +138,7 @@ def test_a_stage_depends_on_what_it_imports_at_any_depth():
 
 @given(lengths=st.lists(st.integers(1, 99), min_size=1, max_size=12), count=st.integers(1, 5))
 def test_shards_hold_every_sequence_once_and_are_balanced(lengths, count):
-    sequences = [VideoSequence(str(i), (None,) * n, (), False) for i, n in enumerate(lengths)]
+    sequences = [VideoSequence(str(i), (None,) * n, {}) for i, n in enumerate(lengths)]
     shards = deal(sequences, count)
     assert sorted(int(s.name) for shard in shards for s in shard) == list(range(len(lengths)))
     loads = [sum(len(s.frames) for s in shard) for shard in shards]

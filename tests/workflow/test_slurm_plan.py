@@ -33,7 +33,16 @@ def test_the_bare_profile_plans_everything_from_downloads_to_mlflow(project):
     on_gpus |= {"train_detector", "train_appearance", "train_streams"}
     on_cpus = {"mmseg_export", "motion", "objectness", "instances", "pseudo_truth"}
     on_cpus |= {"hard_negatives", "crf", "scores"}
-    local = {"dataset", "model", "environment", "masks", "table", "mlflow", "compare"}
+    local = {
+        "dataset",
+        "model",
+        "environment",
+        "masks",
+        "table",
+        "html_report",
+        "mlflow",
+        "compare",
+    }
     assert rules.keys() == on_gpus | on_cpus | local
     assert {rule for rule, resources in rules.items() if resources.get("gpu") == "1"} == on_gpus
 

@@ -24,6 +24,9 @@ Item = TypeVar("Item")
 
 RECEIPT = "receipt.json"
 
+NOT_WHOLE = (FileNotFoundError, zipfile.BadZipFile, zlib.error, KeyError, ValueError)
+"""What opening a missing or damaged archive raises."""
+
 
 class Receipt(BaseModel):
     format_version: int = FORMAT_VERSION
@@ -32,6 +35,7 @@ class Receipt(BaseModel):
     commit: str
     hardware: str
     seconds: float
+    threads: int = 1
 
 
 def write_archive(
@@ -69,13 +73,6 @@ class Archive:
         self.identity = digest([self.receipt.fingerprint, checksums])
         """Changes with the arrays and with what made them, but not with when they were made."""
 
-    @classmethod
-    def open_if_whole(cls, path: Path) -> "Archive | None":
-        try:
-            return cls(path)
-        except (FileNotFoundError, zipfile.BadZipFile, zlib.error, KeyError, ValueError):
-            return None
-
     @property
     def indices(self) -> list[int]:
         return sorted({int(member.partition("/")[0]) for member in self._members})
@@ -86,6 +83,11 @@ class Archive:
             return self._load(stem)
         shape = self._load(f"{stem}.shape")
         return np.unpackbits(self._load(f"{stem}.bits"), count=shape.prod()).reshape(shape) > 0
+
+    def arrays(self, index: int) -> Arrays:
+        members = (member.partition("/") for member in self._members)
+        names = {file.partition(".")[0] for folder, _, file in members if int(folder) == index}
+        return {name: self.read(index, name) for name in names}
 
     def series(self, name: str) -> "Series[NDArray[Any]]":
         return Series(len(self.indices), lambda index: self.read(index, name))

@@ -2,21 +2,18 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Sequence
 from pathlib import Path
-from typing import Literal
 
 import yaml
 
-from vosflow.data.sequence import VideoSequence
+from vosflow.data.sequence import OfficialSplit, VideoSequence
 from vosflow.errors import VosflowError
 
-Split = Literal["train", "val"]
 Listing = dict[str, list[tuple[Path, Path]]]
 """Each sequence's (frame, annotation) pairs."""
 
 OFFICIAL_SEQUENCES = {"train": 30, "val": 20}
-OFFICIAL_VAL_FRAMES = 1376
+VAL_FRAMES = 1376
 
 LISTS_2016 = "ImageSets/480p"
 LISTS_2017 = "ImageSets/2016"
@@ -28,7 +25,7 @@ NUMBERED = "[0-9]" * 5
 UNZIP_AGAIN = "Unzip the DAVIS archive again."
 
 
-def read_split(data: Path, split: Split) -> list[VideoSequence]:
+def read_split(data: Path, split: OfficialSplit) -> list[VideoSequence]:
     """List a split's sequences. Every frame must exist, and no annotation need."""
     root = _root(data)
     if (root / LISTS_2016).is_dir():
@@ -36,14 +33,16 @@ def read_split(data: Path, split: Split) -> list[VideoSequence]:
     else:
         listing = _list_2017(root, root / LISTS_2017 / f"{split}.txt")
 
-    stable = _stable_sequences(root / SEQUENCE_INFO)
+    info = _sequence_info(root / SEQUENCE_INFO)
     sequences = []
     for name, pairs in listing.items():
         frames, annotations = zip(*sorted(set(pairs)), strict=True)
         for frame in frames:
             if not frame.is_file():
                 raise VosflowError(f"The frame {frame} is missing. {UNZIP_AGAIN}")
-        sequences.append(VideoSequence(name, frames, annotations, name in stable))
+        stable, attributes = info.get(name, (False, ()))
+        by_frame = dict(enumerate(annotations))
+        sequences.append(VideoSequence(name, frames, by_frame, stable, attributes))
     return sequences
 
 
@@ -56,21 +55,23 @@ def is_synthetic(data: Path) -> bool:
     return (_root(data) / SYNTHETIC_LABEL).is_file()
 
 
-def is_complete(sequences: Sequence[VideoSequence], split: Split) -> bool:
-    frames = sum(len(sequence.frames) for sequence in sequences)
-    return len(sequences) == OFFICIAL_SEQUENCES[split] and (
-        split == "train" or frames == OFFICIAL_VAL_FRAMES
+def absence(data: Path) -> str | None:
+    if _has_lists(data / "DAVIS") or _has_lists(data):
+        return None
+    fault = f"holds no DAVIS/{LISTS_2016}" if data.is_dir() else "does not exist"
+    return (
+        f"The data folder {data} {fault}. Name the folder into which DAVIS-data.zip was unzipped."
     )
+
+
+def _has_lists(root: Path) -> bool:
+    return (root / LISTS_2016).is_dir() or (root / LISTS_2017).is_dir()
 
 
 def _root(data: Path) -> Path:
-    for root in (data / "DAVIS", data):
-        if (root / LISTS_2016).is_dir() or (root / LISTS_2017).is_dir():
-            return root
-    fault = f"holds no DAVIS/{LISTS_2016}" if data.is_dir() else "does not exist"
-    raise VosflowError(
-        f"The data folder {data} {fault}. Name the folder into which DAVIS-data.zip was unzipped."
-    )
+    if message := absence(data):
+        raise VosflowError(message)
+    return data / "DAVIS" if _has_lists(data / "DAVIS") else data
 
 
 def _list_2016(root: Path, list_file: Path) -> Listing:
@@ -110,12 +111,17 @@ def _lines(list_file: Path) -> list[str]:
     return lines
 
 
-def _stable_sequences(info_file: Path) -> set[str]:
-    """The sequences on which T counts. The 2017 archive has no such file."""
+def _sequence_info(info_file: Path) -> dict[str, tuple[bool, tuple[str, ...]]]:
+    """Whether T counts on each sequence, and its attributes. The 2017 archive has no such file."""
     if not info_file.is_file():
-        return set()
+        return {}
     try:
-        entries = yaml.safe_load(info_file.read_bytes())["sequences"]
-        return {str(entry["name"]) for entry in entries if entry.get("eval_t")}
+        return {
+            str(entry["name"]): (
+                bool(entry.get("eval_t")),
+                tuple(map(str, entry.get("attributes") or ())),
+            )
+            for entry in yaml.safe_load(info_file.read_bytes())["sequences"]
+        }
     except (yaml.YAMLError, AttributeError, KeyError, TypeError):
         raise VosflowError(f"{info_file} is not a list of sequences. {UNZIP_AGAIN}") from None

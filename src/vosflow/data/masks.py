@@ -3,6 +3,8 @@
 A file that could be read in two ways is refused, because the wrong way still gives a score.
 """
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 import cv2
@@ -20,14 +22,21 @@ MAX_OBJECTS = 32
 NEIGHBOURHOOD = np.ones((3, 3), np.uint8)
 
 
-def read_mask(path: Path, shape: tuple[int, int] | None = None) -> Mask:
-    """Read the pixels above 0, and check that the mask has the (height, width) of its frame."""
+@contextmanager
+def open_mask(path: Path, shape: tuple[int, int] | None) -> Iterator[Image.Image]:
+    """Yield the image, having checked that it has the (height, width) of its frame."""
     with open_image(path, "mask") as image:
         if shape is not None and (image.height, image.width) != shape:
             raise VosflowError(
                 f"The mask {path} is {dimensions((image.height, image.width))}, but its frame is "
                 f"{dimensions(shape)}. Save it at the size of the frame."
             )
+        yield image
+
+
+def read_mask(path: Path, shape: tuple[int, int] | None = None) -> Mask:
+    """Read the pixels above 0."""
+    with open_mask(path, shape) as image:
         if image.mode == "P":
             values, grey = _palette_indices(path, image)
         elif len(image.getbands()) > 1:

@@ -2,18 +2,32 @@
 
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Literal
+
+OfficialSplit = Literal["train", "val"]
 
 
 @dataclass(frozen=True)
 class VideoSequence:
     name: str
     frames: tuple[Path, ...]
-    annotations: tuple[Path, ...]
-    """One per frame. They need not exist until something trains on them or scores against them."""
-    scores_stability: bool
+    annotations: dict[int, Path]
+    """By frame. They need not exist until something trains on them or scores against them."""
+    scores_stability: bool = False
     """Whether T counts. DAVIS leaves out sequences with occlusion or strong deformation."""
+    attributes: tuple[str, ...] = ()
+    """DAVIS's abbreviations for what makes the sequence hard."""
+    fbms_threshold: float | None = None
+    """Set if FBMS's protocol holds: the share of full scale above which grey is foreground."""
+
+    def __hash__(self) -> int:
+        return hash(self.name)
 
     @property
-    def can_be_scored(self) -> bool:
-        """The first and last frames do not count."""
-        return len(self.frames) >= 3
+    def is_fbms(self) -> bool:
+        return self.fbms_threshold is not None
+
+    @property
+    def scored(self) -> list[int]:
+        """FBMS scores every annotated frame. DAVIS leaves out the first and the last."""
+        return sorted(self.annotations) if self.is_fbms else list(range(1, len(self.frames) - 1))

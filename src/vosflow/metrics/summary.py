@@ -1,4 +1,4 @@
-"""The DAVIS 2016 protocol: which frames are scored, and how their scores are summed up."""
+"""Scoring a sequence, and summing up the scores over frames and over sequences."""
 
 from collections.abc import Callable, Collection, Mapping, Sequence
 from statistics import fmean
@@ -7,29 +7,23 @@ import numpy as np
 from numpy.typing import NDArray
 
 from vosflow.arrays import Mask
+from vosflow.data.annotated import read_truth
 from vosflow.data.images import Frames, dimensions
-from vosflow.data.masks import read_mask
 from vosflow.data.sequence import VideoSequence
 from vosflow.errors import VosflowError
 from vosflow.metrics.boundary import contour_accuracy
-from vosflow.metrics.region import region_similarity
+from vosflow.metrics.region import f_score, region_precision, region_recall, region_similarity
 
 METRICS = ("J", "F", "T")
 KEYS = ("J_mean", "J_recall", "J_decay", "F_mean", "F_recall", "F_decay", "JF_mean", "T_mean")
 AGAINST_TRUTH = {"J": region_similarity, "F": contour_accuracy}
+FOR_F_SCORE = {"region_precision": region_precision, "region_recall": region_recall}
 
 Scores = dict[str, float | None]
-"""Fractions under KEYS. None marks a measure that was not asked for or does not count."""
+"""Fractions under KEYS and, on FBMS, under F_score and its two parts.
 
-
-def scored_frames(sequence: VideoSequence) -> range:
-    """The indices of all frames but the first and the last."""
-    if not sequence.can_be_scored:
-        raise VosflowError(
-            f"The sequence {sequence.frames[0].parent} is too short to score, because the first "
-            "and last frames do not count. Give it at least 3 frames, or take it off the list."
-        )
-    return range(1, len(sequence.frames) - 1)
+None marks a measure that was not asked for or does not count.
+"""
 
 
 def score_sequence(
@@ -43,19 +37,24 @@ def score_sequence(
         raise VosflowError(
             f"Cannot score the metrics {','.join(metrics)!r}. Choose from {','.join(METRICS)}."
         )
-    indices = scored_frames(sequence)
+    if not sequence.scored:
+        raise VosflowError(
+            f"The sequence {sequence.frames[0].parent} is too short to score, because the first "
+            "and last frames do not count. Give it at least 3 frames, or take it off the list."
+        )
     shape = Frames(sequence.frames).shape
     measures = {name: measure for name, measure in AGAINST_TRUTH.items() if name in metrics}
+    measures |= FOR_F_SCORE if sequence.is_fbms and "J" in metrics else {}
     values: dict[str, list[float]] = {name: [] for name in measures}
     if "T" in metrics and sequence.scores_stability:
         from vosflow.metrics import stability  # Importing numba outlasts a sequence's J and F.
 
         values["T"] = []
         # The official code compares the first scored mask with the truth of the frame before.
-        before = stability.describe(read_mask(sequence.annotations[0], shape))
+        before = stability.describe(read_truth(sequence, 0, shape))
 
-    for index in indices:
-        mask, truth = prediction(index), read_mask(sequence.annotations[index], shape)
+    for index in sequence.scored:
+        mask, truth = prediction(index), read_truth(sequence, index, shape)
         if mask.shape != shape:
             raise VosflowError(
                 f"The prediction for {sequence.frames[index]} is {dimensions(mask.shape)}, but "
@@ -92,15 +91,24 @@ def summarise_sequence(per_frame: Mapping[str, NDArray[np.float64]]) -> Scores:
         scores["JF_mean"] = fmean((per_frame["J"] + per_frame["F"]) / 2)
     if "T" in per_frame:
         scores["T_mean"] = _mean([value for value in per_frame["T"] if not np.isnan(value)])
-    return scores
+    return _with_f_score(scores | {k: fmean(per_frame[k]) for k in FOR_F_SCORE if k in per_frame})
 
 
 def average(sequences: Sequence[Scores]) -> Scores:
     """Each key's mean over the sequences that have it, whatever their lengths."""
-    return {
+    means = {
         key: _mean([value for scores in sequences if (value := scores[key]) is not None])
-        for key in KEYS
+        for key in (sequences[0] if sequences else KEYS)
     }
+    return _with_f_score(means)
+
+
+def _with_f_score(scores: Scores) -> Scores:
+    """As in Ochs et al., it comes from the mean precision and recall, and is not itself a mean."""
+    precision, recall = map(scores.get, FOR_F_SCORE)
+    if precision is None or recall is None:
+        return scores
+    return scores | {"F_score": f_score(precision, recall)}
 
 
 def _mean(values: Sequence[float]) -> float | None:

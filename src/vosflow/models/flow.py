@@ -20,7 +20,7 @@ def sequence_flow(
     frames: Sequence[Frame], model: FlowModel, size: int, batch: int = 1
 ) -> Iterator[Flow]:
     """Yield each frame's flow to the next. The last takes the negated flow to its predecessor."""
-    shape = _grid(frames[0].shape, size)
+    shape = flow_grid(frames[0].shape, size)
     if len(frames) == 1:
         yield np.zeros((*shape, 2), np.float32)
         return
@@ -39,7 +39,7 @@ class DenseInverseSearch:
 
     def __call__(self, pairs: list[tuple[Frame, Frame]]) -> Iterator[Flow]:
         for pair in pairs:
-            shape = _grid(pair[0].shape, self.size)
+            shape = flow_grid(pair[0].shape, self.size)
             source, target = (resize(cv2.cvtColor(f, cv2.COLOR_RGB2GRAY), shape) for f in pair)
             yield self.search.calc(source, target, None)  # type: ignore[call-overload]
 
@@ -52,5 +52,5 @@ def _pairs(frames: Iterator[Frame]) -> Iterator[tuple[Frame, Frame]]:
     yield current, previous
 
 
-def _grid(shape: Shape, size: int) -> Shape:
+def flow_grid(shape: Shape, size: int) -> Shape:
     return tuple(max(side, SMALLEST_SIDE) for side in fit(shape, size))

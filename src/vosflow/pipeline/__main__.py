@@ -16,8 +16,7 @@ log = logging.getLogger("vosflow")
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("plan", type=Path)
-    parser.add_argument("rule")
-    parser.add_argument("--key", required=True)
+    parser.add_argument("--marker", type=Path, required=True)
     parser.add_argument("--threads", type=int, required=True)
     parser.add_argument("--log", type=Path, required=True)
     args = parser.parse_args()
@@ -26,7 +25,7 @@ def main() -> int:
     log.propagate = False
     log.addHandler(logging.FileHandler(args.log, "w", encoding="utf-8"))
     try:
-        job = Graph(Plan.model_validate_json(args.plan.read_bytes())).job(args.rule, args.key)
+        job = Graph(Plan.model_validate_json(args.plan.read_bytes())).job_of(args.marker)
         job.run(args.threads)
         write_text(job.marker, job.stamp())
     except (VosflowError, OSError) as error:

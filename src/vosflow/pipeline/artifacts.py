@@ -29,6 +29,10 @@ class Artifact(BaseModel):
     """A network that the stage takes from another environment."""
     environment: str | None = None
     """Which of envs/ the stage runs in, if not the main one."""
+    plugin: str | None = None
+    """A user's class that the stage loads."""
+    files: Path | None = None
+    """A user's folder that the stage reads, with a folder in it for each sequence."""
     reads_annotations: bool = False
 
     @cached_property
@@ -48,6 +52,12 @@ class Artifact(BaseModel):
     def lineage(self) -> list["Artifact"]:
         """This artifact and the per-sequence ones before it, each once, earliest first."""
         earlier = {a.digest: a for artifact in self.inputs.values() for a in artifact.lineage()}
+        return [*earlier.values(), self]
+
+    def sources(self) -> list["Artifact"]:
+        """This artifact and all that it needs, trainings and exports included."""
+        direct = [*self.inputs.values(), self.weights, self.exported]
+        earlier = {s.digest: s for a in direct if isinstance(a, Artifact) for s in a.sources()}
         return [*earlier.values(), self]
 
     def but(self, **changes: Any) -> "Artifact":

@@ -1,119 +1,195 @@
 """A run's tables and rows, resolved from YAML before any job starts."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
+from functools import cache, partial
 from pathlib import Path
-from typing import Annotated, Any, Literal
+from typing import Any
 
-from pydantic import BaseModel, BeforeValidator, Field
+from pydantic import BaseModel
 
-from vosflow.data.datasets import Dataset
+from vosflow.data.datasets import Dataset, absence, split_name
 from vosflow.errors import VosflowError
 from vosflow.pipeline.artifacts import Artifact
 from vosflow.pipeline.environments import Environment, plan_environments
-from vosflow.pipeline.wiring import Wiring
+from vosflow.pipeline.experiments import Benchmark, TableFile, find_tables, read_table
+from vosflow.pipeline.wiring import Wiring, from_files, scores_of
 from vosflow.provenance import commit
-from vosflow.settings import (
-    MethodSettings,
-    Name,
-    RunSettings,
-    Settings,
-    Share,
-    Split,
-    load_settings,
-)
-from vosflow.validation import Section, read_yaml, suggest, validate
+from vosflow.report.columns import DAVIS_COLUMNS, FBMS_COLUMNS, Column, Headline
+from vosflow.setting_types import Split
+from vosflow.settings import MethodSettings, RunSettings, Settings, load_settings
+from vosflow.validation import merge, suggest
 
-Published = dict[Literal["J_mean", "F_mean", "JF_mean"], Share]
-
-
-class RowFile(Section):
-    set: dict[str, Any] = Field(default_factory=dict)
-    published: Published = Field(default_factory=dict)
-
-
-class Benchmark(Section):
-    dataset: Dataset
-    split: Split
-
-
-class TableFile(Section):
-    """The contents of workflow/experiments/<target>.yaml."""
-
-    title: str
-    # A row that overrides nothing is a bare `name:`, which YAML reads as null.
-    rows: dict[Name, Annotated[RowFile, BeforeValidator(lambda row: row or {})]]
-    published_on: Benchmark | None = None
+DEFAULT_TARGET = "compare"
 
 
 class Row(BaseModel):
     name: str
-    settings: MethodSettings
-    published: Published
-    masks: Artifact
+    settings: MethodSettings | None
+    """None for another method's masks."""
+    published: dict[Column, float]
+    baseline: str | None
     scores: Artifact
+    repeats: dict[int, Artifact] = {}
+    """The scores by seed, if the row is repeated. The first is also `scores`."""
+
+    @property
+    def masks(self) -> Artifact:
+        return self.scores.inputs["masks"]
+
+    @property
+    def all_scores(self) -> list[Artifact]:
+        return list(self.repeats.values()) or [self.scores]
 
 
 class Table(BaseModel):
     target: str
     title: str
+    dataset: Dataset
+    split: Split
+    published_on: Benchmark | None
+    is_a_papers: bool
+    columns: tuple[Column, ...]
+    compare_by: Headline
+    stage_times: bool
     rows: list[Row]
-    obstacle: str | None = None
-    """Why it cannot be built. That stops a run only if the table is one of its targets."""
+    quoted: dict[str, dict[Column, float]]
+    notes: tuple[str, ...]
 
 
 class Plan(BaseModel):
     """Jobs read this from a file, so an edit to config.yaml cannot reach those already queued."""
 
-    headline: str
+    announcements: list[str]
     commit: str
     run: RunSettings
     environments: dict[str, Environment]
+    targets: list[str]
+    """The name of every table, asked for or not."""
+    default_target: str
     tables: list[Table]
+    """Those that this run builds."""
+    needed: list[str]
+    """For `prune`: the digests of the artifacts that some table needs."""
 
 
-def make_plan(root: Path, overrides: Mapping[str, Any]) -> Plan:
-    """Read config.yaml and workflow/experiments/ under a root, and apply a run's overrides."""
-    settings = load_settings(overrides, root / "config.yaml")
-    # Editors and macOS leave hidden files beside the real ones.
-    files = sorted((root / "workflow/experiments").glob("[!.]*.yaml"))
-    contents = {file: validate(TableFile, read_yaml(file), str(file)) for file in files}
+def make_plan(root: Path, overrides: Mapping[str, Any], targets: Collection[str] = ()) -> Plan:
+    """Read config.yaml and the tables under a root, and plan the targets with a run's overrides."""
+    settings_for = cache(partial(load_settings, overrides, root / "config.yaml"))
+    settings = settings_for()
+    files = find_tables(root / "workflow/experiments", settings.experiments)
+    contents = {target: read_table(file) for target, file in files.items()}
+    listed = [t for t, content in contents.items() if _chosen_rows(content, settings)]
+    default = listed[0] if len(listed) == 1 else DEFAULT_TARGET
+
+    def plan_table(target: str, **changes: Any) -> Table:
+        own = settings_for(contents[target].dataset).model_copy(update=changes)
+        return _table(files[target], contents[target], own)
+
+    # A target may also be one of a table's files.
+    named = {Path(target).name.partition(".")[0] for target in targets}
+    wanted = [target for target in contents if target in named]
+    if not wanted and not named & {"tables", "prune"}:
+        wanted = [default]
+    _check_rows(settings, contents, list(contents) if "tables" in named else wanted)
+    if empty := [target for target in wanted if target not in listed]:
+        raise VosflowError(f"{empty[0]} has none of the rows. They are in: {', '.join(listed)}.")
+
+    tables, skipped = [], []
+    for table in map(plan_table, listed if "tables" in named else wanted):
+        missing = settings.data and absence(table.dataset, settings.data, table.split)
+        if missing and table.target not in wanted:
+            skipped.append(f"Skipping {table.target}. {missing}")
+        else:
+            tables.append(table)
+    if skipped and not tables:
+        raise VosflowError(f"There is data for no table. {skipped[0]}")
+
+    every = [plan_table(target, rows=None) for target in contents] if "prune" in named else []
+    scores = [each for table in every for row in table.rows for each in row.all_scores]
+    run = RunSettings(**settings.model_dump(include=set(RunSettings.model_fields)))
+    return Plan(
+        announcements=[_headline(settings, tables), *skipped],
+        commit=commit(),
+        run=run,
+        environments=plan_environments(root / "envs", run),
+        targets=list(contents),
+        default_target=default,
+        tables=tables,
+        needed=sorted({source.digest for each in scores for source in each.sources()}),
+    )
+
+
+def _headline(settings: Settings, tables: list[Table]) -> str:
+    shown = {
+        "dataset": ",".join(dict.fromkeys(t.dataset for t in tables)) or settings.dataset,
+        "split": ",".join(dict.fromkeys(split_name(t.dataset, t.split) for t in tables)),
+        "budget": settings.budget,
+        "models": settings.models_in_words,
+        "weights": settings.weights_in_words,
+    }
+    return "Running with " + " ".join(f"{key}={value}" for key, value in shown.items() if value)
+
+
+def _chosen_rows(content: TableFile, settings: Settings) -> list[str]:
+    return [name for name in content.rows if not settings.rows or name in settings.rows]
+
+
+def _check_rows(settings: Settings, contents: dict[str, TableFile], wanted: list[str]) -> None:
     known = [name for content in contents.values() for name in content.rows]
     for name in settings.rows or ():
         if name not in known:
             raise VosflowError(f"In rows: no table has a row {name!r}. {suggest(name, known)}")
-    run = RunSettings(**settings.model_dump(include=set(RunSettings.model_fields)))
-    tables = [_table(file, content, settings) for file, content in contents.items()]
-    shown = [f"{key}={getattr(settings, key)}" for key in ("dataset", "split", "budget")]
-    shown += [f"models={settings.models_in_words}", f"weights={settings.weights_in_words}"]
-    headline = f"Running with {' '.join(shown)}"
-    return Plan(
-        headline=headline,
-        commit=commit(),
-        run=run,
-        environments=plan_environments(root / "envs", run),
-        tables=[t for t in tables if t.rows or t.obstacle],
-    )
+    shown = [name for target in wanted for name in _chosen_rows(contents[target], settings)]
+    baselines = [settings.baseline] if settings.baseline else []
+    for key, names in (("baseline", baselines), ("masks", settings.masks or ())):
+        for name in names:
+            if shown and name not in shown:
+                hint = suggest(name, shown)
+                raise VosflowError(f"In {key}: this run's tables have no row {name!r}. {hint}")
 
 
 def _table(file: Path, content: TableFile, settings: Settings) -> Table:
-    comparable = content.published_on == Benchmark(dataset=settings.dataset, split=settings.split)
-    rows = []
-    for name, row in content.rows.items():
-        if settings.rows and name not in settings.rows:
-            continue
-        method = settings.for_row(row.set, f"row {name!r} of {file}")
-        wiring = Wiring(method)
-        try:
-            masks = wiring.masks
-        except VosflowError as error:
-            return Table(target=file.stem, title=content.title, rows=[], obstacle=str(error))
-        rows.append(
-            Row(
-                name=name,
-                settings=method,
-                published=row.published if comparable else {},
-                masks=masks,
-                scores=wiring.scores,
-            )
-        )
-    return Table(target=file.stem, title=content.title, rows=rows)
+    dataset = "demo" if settings.dataset == "demo" else content.dataset or settings.dataset
+    own = content.dataset and Benchmark(dataset=content.dataset, split=content.split or "val")
+    is_fbms = (content.dataset or dataset) == "fbms"
+    return Table(
+        target=file.stem,
+        dataset=dataset,
+        split=settings.split or content.split or "val",
+        published_on=content.published_on or own,
+        is_a_papers=bool(own),
+        columns=content.columns or (FBMS_COLUMNS if is_fbms else DAVIS_COLUMNS),
+        compare_by=content.compare_by or ("J_mean" if is_fbms else "JF_mean"),
+        rows=[_row(name, file, content, settings) for name in _chosen_rows(content, settings)],
+        **content.model_dump(include={"title", "stage_times", "quoted", "notes"}),
+    )
+
+
+def _row(name: str, file: Path, content: TableFile, settings: Settings) -> Row:
+    row, shown = content.rows[name], _chosen_rows(content, settings)
+    choices = (settings.baseline, row.builds_on or content.baseline or next(iter(content.rows)))
+    baseline = next((choice for choice in choices if choice in shown), None)
+    make = partial(
+        Row, name=name, published=row.published, baseline=baseline if baseline != name else None
+    )
+    if row.masks:
+        return make(settings=None, scores=scores_of(from_files("given_masks", row.masks, {})))
+
+    def wire(seeded: Mapping[str, Any]) -> tuple[MethodSettings, Artifact]:
+        overrides = merge(merge(content.set, row.set), seeded)
+        method = settings.overridden(overrides, f"row {name!r} of {file}")
+        return method, scores_of(Wiring(method).masks)
+
+    by_seed = {seed: wire(_seeded(seed)) for seed in settings.seeds or ()}
+    method, scores = next(iter(by_seed.values())) if by_seed else wire({})
+    repeats = {seed: repeat for seed, (_, repeat) in by_seed.items()}
+    # A row that trains nothing comes out the same for every seed.
+    differ = len({repeat.digest for repeat in repeats.values()}) > 1
+    return make(settings=method, scores=scores, repeats=repeats if differ else {})
+
+
+def _seeded(seed: int) -> dict[str, Any]:
+    trainings = ("training", "stream_training", "objectness_training")
+    return {name: {"seed": seed} for name in trainings} | {
+        "openmmlab": {"finetuning": {"seed": seed}}
+    }

@@ -35,6 +35,7 @@ class Task:
     """Each pretrained model's path, by the name that the settings give it."""
     weights: Path | None = None
     exported: Path | None = None
+    files: Path | None = None
     device_setting: str = "auto"
     gpu_locks: Path | None = None
     threads: int = 1

@@ -1,13 +1,25 @@
 """The DAG of each method: which stage reads which, with what settings, models and weights."""
 
 from functools import cached_property
+from pathlib import Path
 from typing import Any
 
 from vosflow.pipeline.artifacts import Artifact, StoredWeights
 from vosflow.pipeline.weight_choice import stored_weights
-from vosflow.settings import DetectorSettings, MethodSettings, Network, Part
+from vosflow.plugins import is_plugin
+from vosflow.setting_types import Part
+from vosflow.settings import DetectorSettings, MethodSettings, Network
 
 Weights = StoredWeights | Artifact
+
+
+def scores_of(masks: Artifact) -> Artifact:
+    return Artifact(stage="scores", settings={}, inputs={"masks": masks}, reads_annotations=True)
+
+
+def from_files(stage: str, folder: Path, settings: dict[str, Any]) -> Artifact:
+    folder = folder.expanduser().resolve()
+    return Artifact(stage=stage, settings=settings | {"folder": str(folder)}, files=folder)
 
 
 class Wiring:
@@ -27,21 +39,21 @@ class Wiring:
                 rough = {"probability": self.adaptation(self.instances)}
         return Artifact(stage="crf", settings=self._only("crf"), inputs=rough)
 
-    @cached_property
-    def scores(self) -> Artifact:
-        inputs = {"masks": self.masks}
-        return Artifact(stage="scores", settings={}, inputs=inputs, reads_annotations=True)
-
     # ---- What the methods share ----
 
     @cached_property
     def flow(self) -> Artifact:
-        if self.row.is_portable("flow"):
-            return Artifact(stage="flow", settings=self._only("flow"))
+        model, settings = self.row.model_for("flow"), self._only("flow")
+        if model == "portable":
+            return Artifact(stage="flow", settings=settings)
+        if is_plugin(model):
+            return Artifact(stage="own_flow", settings=settings | {"plugin": model}, plugin=model)
+        if model != "openmmlab":
+            return from_files("given_flow", Path(model), settings)
         network = self.mm.flownet.model_dump() | {"size": self.mm.flow_size}
         return Artifact(
             stage="mmflow",
-            settings=self._only("flow") | {"flownet": network},
+            settings=settings | {"flownet": network},
             models=[self.mm.flownet.checkpoint],
             environment="mmflow",
         )
@@ -52,8 +64,10 @@ class Wiring:
 
     def proposals(self, detector: Network) -> Artifact:
         """`detector` is the one to use if the role is OpenMMLab's."""
-        if not self.row.is_portable("proposals"):
+        if self.row.is_openmmlab("proposals"):
             return self._mmdet(detector, single_class=False)
+        if is_plugin(model := self.row.model_for("proposals")):
+            return Artifact(stage="own_proposals", settings={"plugin": model}, plugin=model)
         return Artifact(
             stage="proposals",
             settings=self._only("proposals"),
@@ -63,7 +77,7 @@ class Wiring:
 
     def appearance_weights(self) -> Weights:
         settings = self._only("training") | self.budget.model_dump(include={"views", "steps"})
-        if not self.row.is_portable("appearance"):
+        if self.row.is_openmmlab("appearance"):
             settings["training"]["rate"] = self.mm.decoder_rate
         training = self._with_appearance("train_appearance", settings, reads_annotations=True)
         return self._stored_or("appearance", training)
@@ -72,14 +86,15 @@ class Wiring:
 
     @cached_property
     def instances(self) -> Artifact:
-        inputs, models, use = {}, [], self.row.instances.use
+        use, inputs = self.row.instances.use, {}
         if use != "only":
             inputs["streams"] = self._with_streams("streams", {}, weights=self.stream_weights())
-        if use != "none":
-            inputs |= self.objectness.inputs | {"objectness": self.objectness}
-            if self.row.instances.close_up.enabled and inputs["proposals"].stage == "proposals":
-                models = [self.row.proposals.segmenter]
-        settings = self._only("instances")
+        if use == "none":
+            # Without the settings that it does not read, so that more rows share it.
+            return Artifact(stage="instances", settings={"instances": {"use": use}}, inputs=inputs)
+        inputs |= self.objectness.inputs | {"objectness": self.objectness}
+        redraws = self.row.instances.close_up.enabled and inputs["proposals"].stage == "proposals"
+        settings, models = self._only("instances"), [self.row.proposals.segmenter] * redraws
         return Artifact(stage="instances", settings=settings, inputs=inputs, models=models)
 
     @cached_property
@@ -87,7 +102,7 @@ class Wiring:
         inputs, settings = {"proposals": self.proposals(self.mm.cascade)}, self._only("objectness")
         if not self.row.objectness.trained:
             return Artifact(stage="objectness", settings=settings, inputs=inputs)
-        if not self.row.is_portable("objectness"):
+        if self.row.is_openmmlab("objectness"):
             # The finetuned detector sees whole objects, and its scores are their objectness.
             settings["objectness"]["unions"]["enabled"] = False
             inputs = {"proposals": self._finetuned_detector()}
@@ -106,7 +121,7 @@ class Wiring:
         if stored := stored_weights("streams", choice, self._with_streams("streams", {}).settings):
             return stored
         recipe, weights = self._only("stream_training"), None
-        if not self.row.is_portable("appearance"):
+        if self.row.is_openmmlab("appearance"):
             # As in the paper, the decoder goes straight from PASCAL VOC into the joint training.
             recipe["stream_training"]["decoder_rate"] = 1
         elif streams.appearance:
@@ -141,13 +156,17 @@ class Wiring:
                 stage="hard_negatives", settings=self._only("hard_negatives"), inputs=evidence
             ),
         }
-        settings = self._only("adaptation") | {"adapts": self.budget.adapts}
-        weights = self.appearance_weights()
+        settings = self._only("adaptation")
+        settings["adapts"] = self.budget.adapts
+        from_pascal = self.row.adaptation.init == "pascal" and self.row.is_openmmlab("appearance")
+        weights = None if from_pascal else self.appearance_weights()
+        if not from_pascal:
+            settings["adaptation"]["init"] = "davis"
         return self._with_appearance("adaptation", settings, inputs=inputs, weights=weights)
 
     def _pseudo_truth(self, evidence: dict[str, Artifact]) -> Artifact:
         first, inputs, models = self.row.pseudo_truth, dict(evidence), []
-        if first.source == "semantic" and self.row.is_portable("semantic"):
+        if first.source == "semantic" and not self.row.is_openmmlab("semantic"):
             models = [first.segmenter]
         elif first.source == "semantic":
             inputs["semantic"] = self._mmseg("mmseg", {"overlap": first.overlap}, evidence)
@@ -169,16 +188,17 @@ class Wiring:
         return Artifact(stage=stage, settings=settings, inputs=inputs, **fields)
 
     def _with_appearance(self, stage: str, settings: dict[str, Any], **fields: Any) -> Artifact:
-        network: Any = self.row.appearance
-        if self.row.is_portable("appearance"):
-            fields["models"] = [network.encoder, network.stem]
+        model, portable = self.row.model_for("appearance"), self.row.appearance
+        if model == "portable":
+            network = portable.model_dump()
+            fields["models"] = [portable.encoder, portable.stem]
+        elif model == "openmmlab":
+            network = self.mm.deeplab.model_dump()
+            fields["models"] = [self.mm.deeplab.checkpoint]
+            fields["exported"] = self._mmseg("mmseg_export", {}, {})
         else:
-            network = self.mm.deeplab
-            fields |= {
-                "models": [network.checkpoint],
-                "exported": self._mmseg("mmseg_export", {}, {}),
-            }
-        settings = settings | {"appearance": network.model_dump()}
+            network, fields["plugin"] = {"plugin": model, "width": portable.width}, model
+        settings = settings | {"appearance": network}
         return Artifact(stage=stage, settings=settings, **fields)
 
     def _mmdet(self, network: Network, single_class: bool) -> Artifact:

@@ -1,58 +1,78 @@
-"""Where a run keeps its files, and the fingerprints of what they were made from."""
+"""Where a run keeps a data set's files, and the fingerprints of what they were made from."""
 
+from collections.abc import Iterable
 from functools import cached_property
 from pathlib import Path
+from typing import Literal, NamedTuple
 
-from vosflow.data.archive import Archive
-from vosflow.data.datasets import load_sequences
+from vosflow.data.archive import Archive, Receipt
+from vosflow.data.datasets import Dataset, load_sequences
 from vosflow.data.davis import is_synthetic
 from vosflow.data.sequence import VideoSequence
 from vosflow.errors import VosflowError
-from vosflow.files import digest, file_digest
+from vosflow.files import digest, file_digest, folder_digest
 from vosflow.models.hub import Checkpoint
 from vosflow.pipeline.artifacts import Artifact, StoredWeights
+from vosflow.plugins import plugin_digest
 from vosflow.provenance import code_digest
+from vosflow.setting_types import Split
 from vosflow.settings import RunSettings
 from vosflow.weights import file_name
 
 Fingerprint = dict[str, str]
 
+Group = Literal["fit", "dev", "val"]
+"""Jobs work on these, since no sequence is in two of them. `fit` is train without dev."""
+
+GROUPS: dict[Split, tuple[Group, ...]] = {"train": ("fit", "dev"), "dev": ("dev",), "val": ("val",)}
+
+COMMON = "common"
+"""The folder, beside those of the data sets, for the jobs that belong to none of them."""
+
+
+class Stored(NamedTuple):
+    identity: str
+    receipt: Receipt
+
 
 class Workspace:
-    def __init__(self, run: RunSettings, commit: str) -> None:
-        self.run, self.commit = run, commit
-        self.root = run.results / run.dataset
+    def __init__(self, run: RunSettings, commit: str, dataset: Dataset) -> None:
+        self.run, self.commit, self.dataset = run, commit, dataset
+        self.root = run.results / dataset
         self.data = run.data or self.root / "data"
-        self.plan_file = self.root / "jobs" / "plan.json"
         self.tables = self.root / "tables" / (run.name or "")
         self.ignored_changes = {"code"} if run.ignore_code_changes else set()
         self._file_digests: dict[Path, str] = {}
-
-    def split(self, split: str) -> list[VideoSequence]:
-        dataset = self.run.dataset
-        return load_sequences(dataset, self.data, split, self.run.dev_sequences[dataset])
+        self._splits: dict[Split, list[VideoSequence]] = {}
+        self._stored: dict[tuple[Path, int], Stored] = {}
 
     @cached_property
-    def sequences(self) -> list[VideoSequence]:
-        return self.split(self.run.split)
+    def trainer(self) -> "Workspace":
+        """Where the trainings are. Both papers train on DAVIS, and only test on FBMS."""
+        return Workspace(self.run, self.commit, "davis2016") if self.dataset == "fbms" else self
 
-    @cached_property
-    def unscored_train(self) -> list[VideoSequence]:
-        """The sequences on which stages run only because a training reads their output."""
-        return [sequence for sequence in self.split("train") if sequence not in self.sequences]
+    def split(self, split: Split) -> list[VideoSequence]:
+        if split not in self._splits:
+            dev_names, thresholds = self.run.dev_sequences[self.dataset], self.run.fbms_thresholds
+            self._splits[split] = load_sequences(
+                self.dataset, self.data, split, dev_names, thresholds
+            )
+        return self._splits[split]
 
-    def check_data(self) -> None:
+    def group(self, group: Group) -> list[VideoSequence]:
+        if group == "val":
+            return self.split("val")
+        dev_names = self.run.dev_sequences[self.dataset]
+        return [s for s in self.split("train") if (s.name in dev_names) == (group == "dev")]
+
+    def check_data(self, split: Split) -> None:
         """Refuse now what can be seen without opening an image, not after all the other work."""
-        if self.run.dataset == "demo" and not is_synthetic(self.data):
+        if self.dataset == "demo" and not is_synthetic(self.data):
             raise VosflowError(f"{self.data} is not the demo set. Add dataset=davis2016.")
-        for sequence in self.split(self.run.split):
-            first = 0 if sequence.scores_stability else 1
-            for annotation in sequence.annotations[first:-1]:
-                if not annotation.is_file():
+        for sequence in self.split(split):
+            for index in [0] * sequence.scores_stability + sequence.scored:
+                if not (annotation := sequence.annotations[index]).is_file():
                     raise VosflowError(f"The annotation {annotation} is missing. Restore it.")
-
-    def marker(self, rule: str, key: str) -> Path:
-        return self.root / "jobs" / rule / f"{key}.done"
 
     def folder(self, artifact: Artifact) -> Path:
         return self.root / "artifacts" / artifact.stage / artifact.digest
@@ -62,6 +82,14 @@ class Workspace:
 
     def archive(self, artifact: Artifact, sequence: VideoSequence) -> Archive:
         return Archive(self.archive_path(artifact, sequence))
+
+    def stored(self, artifact: Artifact, sequence: VideoSequence) -> Stored:
+        """What an archive says of itself. Many rows ask about the same one."""
+        path = self.archive_path(artifact, sequence)
+        if (version := (path, path.stat().st_mtime_ns)) not in self._stored:
+            archive = Archive(path)
+            self._stored[version] = Stored(archive.identity, archive.receipt)
+        return self._stored[version]
 
     def inputs(self, artifact: Artifact, sequence: VideoSequence) -> dict[str, Archive]:
         return {role: self.archive(source, sequence) for role, source in artifact.inputs.items()}
@@ -75,7 +103,7 @@ class Workspace:
     def weights_path(self, weights: StoredWeights | Artifact) -> Path:
         if isinstance(weights, StoredWeights):
             return weights.path
-        return self.folder(weights) / file_name(weights.stage.removeprefix("train_"))
+        return self.trainer.folder(weights) / file_name(weights.stage.removeprefix("train_"))
 
     def exported_path(self, artifact: Artifact) -> Path:
         return self.folder(artifact) / "network.pt"
@@ -85,20 +113,23 @@ class Workspace:
         fingerprint = {
             "settings": artifact.digest,
             "code": code_digest(f"vosflow.pipeline.stages.{artifact.stage}"),
-            "frames": digest([self._contents(sequence.frames) for sequence in sequences]),
+            "frames": digest([self.contents(sequence.frames) for sequence in sequences]),
         }
         if artifact.reads_annotations:
-            annotations = [(self._contents(s.annotations), s.scores_stability) for s in sequences]
-            fingerprint["annotations"] = digest(annotations)
+            fingerprint["annotations"] = digest([self._annotations(s) for s in sequences])
         if artifact.weights:
-            fingerprint["weights"] = digest(self._contents((self.weights_path(artifact.weights),)))
+            fingerprint["weights"] = digest(self.contents([self.weights_path(artifact.weights)]))
         if artifact.exported:
             fingerprint["code"] += self.fingerprint(artifact.exported, [])["code"]
+        if artifact.plugin:
+            fingerprint["code"] += plugin_digest(artifact.plugin)
+        if folder := artifact.files:
+            files = [folder_digest(folder / s.name, "[!.]*.*") for s in sequences]
+            fingerprint["files"] = digest(files)
         for model in artifact.models:
             fingerprint[model] = self.checkpoint(model).revision
         for role, upstream in artifact.inputs.items():
-            identities = [self.archive(upstream, sequence).identity for sequence in sequences]
-            fingerprint[role] = digest(identities)
+            fingerprint[role] = digest([self.stored(upstream, s).identity for s in sequences])
         return fingerprint
 
     def changes(self, stored: Fingerprint, current: Fingerprint) -> list[str]:
@@ -109,9 +140,16 @@ class Workspace:
             if stored.get(part) != current.get(part)
         )
 
-    def _contents(self, paths: tuple[Path, ...]) -> list[str]:
+    def contents(self, paths: Iterable[Path]) -> list[str]:
         # Contents, because a copy changes a file's time, and an edit need not.
+        digests = []
         for path in paths:
             if path not in self._file_digests:
                 self._file_digests[path] = file_digest(path) if path.is_file() else "missing"
-        return [self._file_digests[path] for path in paths]
+            digests.append(self._file_digests[path])
+        return digests
+
+    def _annotations(self, sequence: VideoSequence) -> list[object]:
+        contents = self.contents(sequence.annotations.values())
+        protocol = [list(sequence.annotations), sequence.fbms_threshold] if sequence.is_fbms else []
+        return [contents, sequence.scores_stability, *protocol]

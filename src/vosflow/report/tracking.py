@@ -10,6 +10,9 @@ from urllib.parse import quote
 
 # MLflow reads this as it is imported.
 os.environ["MLFLOW_DISABLE_TELEMETRY"] = "true"
+# By default MLflow keeps trying an unreachable server for four minutes.
+os.environ.setdefault("MLFLOW_HTTP_REQUEST_MAX_RETRIES", "2")
+os.environ.setdefault("MLFLOW_HTTP_REQUEST_TIMEOUT", "30")
 
 from mlflow import MlflowClient
 from mlflow.entities import LifecycleStage, Metric, Param, Run, RunTag
@@ -20,6 +23,8 @@ from vosflow.files import atomic, digest
 from vosflow.report.record import TABLE_SUFFIXES, RowRecord, TableRecord
 
 IDENTITY_TAG = "identity"
+LOGGED_TAG = "table_digest"
+"""Set last, so a run that has it is whole."""
 
 
 def sqlite_uri(path: Path) -> str:
@@ -44,16 +49,19 @@ def log_table(
     A new experiment keeps its artifacts under `artifact_root`. None leaves the choice to a
     tracking server; a bare database has nobody to choose, and MLflow would use ./mlruns.
     """
-    files = [folder / f"{table.target}{suffix}" for suffix in TABLE_SUFFIXES]
+    files = {folder / f"{table.target}{suffix}": "table" for suffix in TABLE_SUFFIXES}
+    files |= dict.fromkeys(folder.glob("*.svg"), "figures")
     try:
         client = MlflowClient(tracking_uri)
         experiment = _experiment(client, f"{table.dataset}/{table.target}", artifact_root)
         for row in table.rows:
-            _complete(client, _run(client, experiment, row, table.split), table, row, files)
+            run = _run(client, experiment, row, table.split)
+            if run.data.tags.get(LOGGED_TAG) != table.digest:
+                _complete(client, run, table, row, files)
     except Exception as error:  # Each database driver and artifact store has errors of its own.
         message = (
-            f"Could not log to the MLflow store at {tracking_uri} ({error}). The table is in"
-            f" {folder}. Mend the store, or name another in MLFLOW_TRACKING_URI, and run again."
+            f"Could not log to the MLflow store at {tracking_uri} ({error}). The tables are"
+            " written. Mend the store, or name another in MLFLOW_TRACKING_URI, and run again."
         )
         # Not chained, because the cause may quote the URI in full.
         raise VosflowError(_without_credentials(message)) from None
@@ -79,13 +87,13 @@ def _run(client: MlflowClient, experiment: str, row: RowRecord, split: str) -> R
 
 
 def _complete(
-    client: MlflowClient, run: Run, table: TableRecord, row: RowRecord, files: list[Path]
+    client: MlflowClient, run: Run, table: TableRecord, row: RowRecord, files: dict[Path, str]
 ) -> None:
     """Tags and artifacts overwrite, but a metric would gain a point and a param cannot change."""
     run_id, now = run.info.run_id, int(1000 * time.time())
     metrics = [
         Metric(key, value, now, step=0)
-        for key, value in _flatten(_metrics(row))
+        for key, value in _flatten(_metrics(table, row))
         if value is not None and value != run.data.metrics.get(key)
     ]
     for name, curve in row.curves.items():
@@ -100,17 +108,27 @@ def _complete(
     tags = [RunTag(key, str(value)) for key, value in _flatten(_tags(table, row))]
     client.log_batch(run_id, metrics, params, tags, synchronous=True)
     client.log_dict(run_id, row.sequences, "sequences.json")
-    for file in files:
-        client.log_artifact(run_id, str(file), "table")
+    for file, place in files.items():
+        client.log_artifact(run_id, str(file), place)
     if run.info.status != "FINISHED":
         client.set_terminated(run_id)
+    client.set_tag(run_id, LOGGED_TAG, table.digest)
 
 
-def _metrics(row: RowRecord) -> dict[str, Any]:
+def _metrics(table: TableRecord, row: RowRecord) -> dict[str, Any]:
+    changes = {}
+    if change := row.change:
+        low, high = change.interval or (None, None)
+        # Under its baseline's name, since another run may compare the same row with another.
+        changes[change.baseline] = {table.compare_by: change.mean, "low": low, "high": high}
     return {
         **row.scores,
         "seconds_per_frame": row.seconds_per_frame,
-        "published": row.published,
+        "seconds": row.stage_seconds,
+        "published": row.published if table.comparable else {},
+        "change_from": changes,
+        "seed": {str(seed): scores for seed, scores in row.seeds.items()},
+        "spread": {key: row.spread(key) for key in row.scores},
         "sequence": row.sequences,
     }
 
@@ -120,6 +138,7 @@ def _tags(table: TableRecord, row: RowRecord) -> dict[str, Any]:
         **table.model_dump(include={"dataset", "split", "synthetic", "format_version"}),
         **({"mlflow.source.git.commit": row.commits[-1]} if row.commits else {}),
         "commits": " ".join(row.commits),
+        "table": table.target,
         "row": row.name,
         "digest": row.digest,
         "model": row.models,

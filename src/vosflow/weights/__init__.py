@@ -9,7 +9,7 @@ from safetensors import SafetensorError, safe_open
 from vosflow.errors import VosflowError
 from vosflow.files import FORMAT_VERSION
 from vosflow.models.hub import fetch, local_path
-from vosflow.settings import Part
+from vosflow.setting_types import Part
 
 REFERENCE = Path(__file__).resolve().parent
 CARD = "vosflow"

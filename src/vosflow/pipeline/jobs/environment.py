@@ -12,7 +12,7 @@ import subprocess
 from vosflow.errors import VosflowError
 from vosflow.files import write_text
 from vosflow.pipeline.environments import Environment
-from vosflow.pipeline.jobs.job import Job
+from vosflow.pipeline.jobs.job import CommonJob
 from vosflow.pipeline.workspace import Workspace
 
 log = logging.getLogger(__name__)
@@ -20,7 +20,7 @@ log = logging.getLogger(__name__)
 INSTALLERS = ("micromamba", "mamba", "conda")
 
 
-class EnvironmentJob(Job):
+class EnvironmentJob(CommonJob):
     def __init__(self, space: Workspace, environment: Environment) -> None:
         super().__init__(space, "environment", environment.spec.stem)
         self.spec, self.prefix = environment.spec, environment.prefix

@@ -1,26 +1,37 @@
 """The jobs that need a network, or stand in for one: data sets and pretrained models."""
 
+from typing import cast
+
+from vosflow.data import fbms
 from vosflow.errors import VosflowError
 from vosflow.files import digest, write_json
 from vosflow.models import hub
-from vosflow.pipeline.jobs.job import Job
-from vosflow.pipeline.workspace import Workspace
+from vosflow.pipeline.jobs.job import CommonJob, Job
+from vosflow.pipeline.workspace import Group, Workspace
 from vosflow.provenance import code_digest
+from vosflow.setting_types import Download
 
 
 class DatasetJob(Job):
-    def __init__(self, space: Workspace) -> None:
-        super().__init__(space, "dataset", space.run.dataset)
+    """Provides the archive that holds a group of sequences. FBMS has two."""
+
+    def __init__(self, space: Workspace, group: Group) -> None:
+        key, self.folder = str(space.dataset), space.data / "DAVIS"
+        if space.dataset == "fbms":
+            key = "fbms_test" if group == "val" else "fbms_train"
+            self.folder = space.data / "FBMS" / fbms.FOLDERS["val" if group == "val" else "train"]
+        super().__init__(space, "dataset", key)
 
     def stamp(self) -> str:
         return code_digest("vosflow.data.demo") if self.key == "demo" else ""
 
     def outdated(self) -> str | None:
-        if not (self.space.data / "DAVIS").is_dir():
+        if not self.folder.is_dir():
             return "the data is missing"
         if self.key == "demo":
             try:
-                self.space.check_data()
+                self.space.check_data("train")
+                self.space.check_data("val")
             except VosflowError:
                 return "some of the demo set is missing"
         return self.unless_stamped("the generator has changed")
@@ -30,12 +41,12 @@ class DatasetJob(Job):
 
         if self.key == "demo":
             demo.generate(self.space.data)
-        elif not (self.space.data / "DAVIS").is_dir():
-            run = self.space.run
-            download.download_and_unzip(run.downloads[run.dataset], self.space.data)
+        elif not self.folder.is_dir():
+            url = self.space.run.downloads[cast(Download, self.key)]
+            download.download_and_unzip(url, self.folder.parent)
 
 
-class ModelJob(Job):
+class ModelJob(CommonJob):
     """Records a model's path and revision, so that later jobs need no network."""
 
     def __init__(self, space: Workspace, model: str) -> None:

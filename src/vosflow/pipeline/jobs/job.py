@@ -10,10 +10,14 @@ from types import ModuleType
 from vosflow.files import write_json
 from vosflow.pipeline.artifacts import Artifact
 from vosflow.pipeline.task import Task
-from vosflow.pipeline.workspace import Workspace
+from vosflow.pipeline.workspace import COMMON, Workspace
 
 CLUSTER_JOB = "VOSFLOW_CLUSTER_JOB"
 """The variable that is set in the jobs that a scheduler runs."""
+
+
+def marker_path(results: Path, scope: str, rule: str, key: str) -> Path:
+    return results / scope / "jobs" / rule / f"{key}.done"
 
 
 class Job(ABC):
@@ -23,12 +27,16 @@ class Job(ABC):
         self.space, self.rule, self.key, self.needs = space, rule, key, needs
 
     @property
+    def scope(self) -> str:
+        return self.space.dataset
+
+    @property
     def marker(self) -> Path:
-        return self.space.marker(self.rule, self.key)
+        return marker_path(self.space.run.results, self.scope, self.rule, self.key)
 
     @abstractmethod
     def outdated(self) -> str | None:
-        """Say why the job must run again, given that it has run and that its needs are met."""
+        """Say why the job must run, given that its needs are met."""
 
     @abstractmethod
     def run(self, threads: int) -> None: ...
@@ -38,7 +46,15 @@ class Job(ABC):
         return ""
 
     def unless_stamped(self, reason: str) -> str | None:
-        return None if self.marker.read_text() == self.stamp() else reason
+        return None if self.marker.is_file() and self.marker.read_text() == self.stamp() else reason
+
+
+class CommonJob(Job):
+    """One that serves every data set."""
+
+    @property
+    def scope(self) -> str:
+        return COMMON
 
 
 class ArtifactJob(Job):
@@ -65,6 +81,7 @@ class ArtifactJob(Job):
             models={name: space.checkpoint(name).path for name in artifact.models},
             weights=space.weights_path(artifact.weights) if artifact.weights else None,
             exported=space.exported_path(artifact.exported) if artifact.exported else None,
+            files=artifact.files,
             device_setting="cuda" if expects_gpu else device,
             gpu_locks=None if on_cluster else space.run.results / ".gpus",
             threads=threads,

@@ -6,20 +6,21 @@ from vosflow.files import atomic, digest, folder_digest
 from vosflow.pipeline.jobs.job import Job
 from vosflow.pipeline.plan import Row
 from vosflow.pipeline.workspace import Workspace
+from vosflow.setting_types import Split
 
 
 class MasksJob(Job):
-    def __init__(self, space: Workspace, row: Row, needs: Sequence[Job]) -> None:
+    def __init__(self, space: Workspace, row: Row, split: Split, needs: Sequence[Job]) -> None:
         super().__init__(space, "masks", row.name, needs)
-        self.row, self.folder = row, space.root / "masks" / row.name
+        self.row, self.split, self.folder = row, split, space.root / "masks" / row.name
 
     def stamp(self) -> str:
         sources = {
             sequence.name: [
-                self.space.archive(self.row.masks, sequence).identity,
+                self.space.stored(self.row.masks, sequence).identity,
                 [frame.stem for frame in sequence.frames],
             ]
-            for sequence in self.space.sequences
+            for sequence in self.space.split(self.split)
         }
         return digest([sources, folder_digest(self.folder, "*/[!.]*.png")])
 
@@ -31,7 +32,7 @@ class MasksJob(Job):
 
         # The whole folder is replaced, so that masks from two sets of settings never mix.
         with atomic(self.folder) as draft:
-            for sequence in self.space.sequences:
+            for sequence in self.space.split(self.split):
                 (draft / sequence.name).mkdir(parents=True)
                 masks = self.space.archive(self.row.masks, sequence).series("mask")
                 for frame, mask in zip(sequence.frames, masks, strict=True):

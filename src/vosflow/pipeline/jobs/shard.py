@@ -5,12 +5,12 @@ import time
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-from vosflow.data.archive import Archive, Receipt, write_archive
+from vosflow.data.archive import NOT_WHOLE, Receipt, write_archive
 from vosflow.data.sequence import VideoSequence
 from vosflow.pipeline.artifacts import Artifact
 from vosflow.pipeline.jobs.job import ArtifactJob, Job
 from vosflow.pipeline.task import Entries, Task, Worker
-from vosflow.pipeline.workspace import Fingerprint, Workspace
+from vosflow.pipeline.workspace import Fingerprint, Group, Workspace
 from vosflow.progress import progress
 
 log = logging.getLogger(__name__)
@@ -25,12 +25,11 @@ def deal(sequences: Sequence[VideoSequence], count: int) -> list[list[VideoSeque
 
 
 class Shard(NamedTuple):
+    group: Group
     number: int
-    for_training: bool = False
-    """Whether it shares out the train sequences that are not scored, or the scored split."""
 
     def __str__(self) -> str:
-        return f"train{self.number}" if self.for_training else str(self.number)
+        return f"{self.group}{self.number}"
 
 
 class ShardJob(ArtifactJob):
@@ -42,25 +41,27 @@ class ShardJob(ArtifactJob):
 
     @property
     def sequences(self) -> list[VideoSequence]:
-        space = self.space
-        shared = space.unscored_train if self.shard.for_training else space.sequences
-        return deal(shared, space.run.shards)[self.shard.number]
+        return deal(self.space.group(self.shard.group), self.space.run.shards)[self.shard.number]
 
     def pending(self) -> dict[VideoSequence, str]:
         """The sequences to compute, and why."""
         reasons = {}
         for sequence in self.sequences:
-            archive = Archive.open_if_whole(self.space.archive_path(self.artifact, sequence))
-            if archive is None:
+            try:
+                made_from = self.space.stored(self.artifact, sequence).receipt.fingerprint
+            except NOT_WHOLE:
                 reasons[sequence] = "no whole result"
                 continue
             current = self.space.fingerprint(self.artifact, [sequence])
-            if changes := self.space.changes(archive.receipt.fingerprint, current):
+            if changes := self.space.changes(made_from, current):
                 reasons[sequence] = f"changed {', '.join(changes)}"
         return reasons
 
     def outdated(self) -> str | None:
-        return "; ".join(f"{s.name}: {reason}" for s, reason in self.pending().items()) or None
+        names: dict[str, list[str]] = {}
+        for sequence, reason in self.pending().items():
+            names.setdefault(reason, []).append(sequence.name)
+        return "; ".join(f"{', '.join(each)}: {reason}" for reason, each in names.items()) or None
 
     def run(self, threads: int) -> None:
         if not (pending := self.pending()):
@@ -99,6 +100,7 @@ class ShardJob(ArtifactJob):
                 commit=self.space.commit,
                 hardware=task.hardware,
                 seconds=seconds,
+                threads=task.threads,
             )
 
         write_archive(self.space.archive_path(self.artifact, sequence), entries(), receipt)

@@ -2,42 +2,85 @@
 
 import shutil
 from collections.abc import Sequence
-from functools import cached_property
+from functools import cache, cached_property
 from pathlib import Path
 
-from vosflow.files import atomic, digest, file_digest
+from vosflow.files import atomic, digest, file_digest, folder_digest, write_text
 from vosflow.pipeline.jobs.job import Job
 from vosflow.pipeline.plan import Table
-from vosflow.pipeline.records import table_digest, table_record
+from vosflow.pipeline.results import Results
 from vosflow.pipeline.workspace import Workspace
+from vosflow.provenance import PACKAGE, code_digest
 from vosflow.report.record import TABLE_SUFFIXES
+
+SECTION = "section.html"
+"""The table's part of the report."""
+SEAL = "contents.digest"
+
+
+def built_folder(root: Path, target: str, table_digest: str) -> Path:
+    """Where a table stays when another takes over the plain name."""
+    return root / "artifacts" / "tables" / f"{target}-{table_digest}"
+
+
+@cache
+def report_code() -> str:
+    modules = ("pipeline.records", "pipeline.gallery", "report.table", "report.page")
+    templates = folder_digest(PACKAGE / "report/templates", "*.html")
+    return digest([templates, *(code_digest(f"vosflow.{module}") for module in modules)])
 
 
 class TableJob(Job):
     def __init__(self, space: Workspace, table: Table, needs: Sequence[Job]) -> None:
         super().__init__(space, "table", table.target, needs)
-        self.table = table
+        self.results = Results(space, table)
         self.names = [f"{table.target}{suffix}" for suffix in TABLE_SUFFIXES]
 
     @cached_property
-    def folder(self) -> Path:
-        """Where this table stays when another takes over the plain name."""
-        name = f"{self.key}-{table_digest(self.space, self.table)}"
-        return self.space.root / "artifacts" / "tables" / name
+    def digest(self) -> str:
+        return digest([self.results.digest(), report_code()])
 
-    def stamp(self) -> str:
-        files = [f / name for f in (self.folder, self.space.tables) for name in self.names]
-        return digest({str(file): file.is_file() and file_digest(file) for file in files})
+    @property
+    def folder(self) -> Path:
+        return built_folder(self.space.root, self.key, self.digest)
 
     def outdated(self) -> str | None:
-        return self.unless_stamped("another table is published")
+        if not self._is_built():
+            return "not yet built from these scores"
+        for name in self.names:
+            published = self.space.tables / name
+            if not published.is_file() or file_digest(published) != file_digest(self.folder / name):
+                return f"{published} is missing, or is another table"
+        return None
 
     def run(self, threads: int) -> None:
-        from vosflow.report.table import write_table
-
-        with atomic(self.folder) as draft:
-            write_table(table_record(self.space, self.table), draft)
+        if not self._is_built():
+            self._build()
         for name in self.names:
             with atomic(self.space.tables / name) as draft:
                 shutil.copyfile(self.folder / name, draft)
         print((self.folder / f"{self.key}.md").read_text(encoding="utf-8"))
+
+    def _is_built(self) -> bool:
+        seal = self.folder / SEAL
+        return seal.is_file() and seal.read_text() == _contents(self.folder)
+
+    def _build(self) -> None:
+        from vosflow.pipeline.gallery import make_gallery
+        from vosflow.pipeline.records import table_record
+        from vosflow.report.figures import write_figures
+        from vosflow.report.page import render_section
+        from vosflow.report.table import write_table
+
+        record = table_record(self.results, self.digest)
+        with atomic(self.folder) as draft:
+            write_table(record, draft)
+            section = render_section(
+                record, write_figures(record, draft), make_gallery(self.results)
+            )
+            write_text(draft / SECTION, section)
+            write_text(draft / SEAL, _contents(draft))
+
+
+def _contents(folder: Path) -> str:
+    return digest({f.name: file_digest(f) for f in folder.glob("[!.]*") if f.name != SEAL})

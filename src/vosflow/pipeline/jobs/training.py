@@ -24,7 +24,7 @@ class TrainingJob(ArtifactJob):
 
     @cached_property
     def train(self) -> list[VideoSequence]:
-        if train := [s for s in self.space.split("train") if s not in self.dev]:
+        if train := self.space.group("fit"):
             return train
         raise VosflowError("Every train sequence is in dev_sequences. Leave some to train on.")
 
@@ -63,10 +63,10 @@ class TrainingJob(ArtifactJob):
             checksums={
                 key: checksum(task.models[network[key]]) for key in PRETRAINED if key in network
             },
-            dataset=space.run.dataset,
+            dataset=space.dataset,
             train_sequences=[sequence.name for sequence in self.train],
             dev_sequences=[sequence.name for sequence in self.dev],
-            licence=LICENCES[space.run.dataset],
+            licence=LICENCES[space.dataset],
             step=steps_before + history.best_step,
             dev_j=history.dev_j(history.best_step),
             commit=space.commit,

@@ -14,8 +14,8 @@ from vosflow.wang.adaptation import OnlineAdaptation
 def prepare(task: Task) -> Worker:
     scope, runtime = task.settings["adapts"], task.runtime
     encoder, decoder = load_network(task)
-    assert task.weights is not None
-    load_weights(decoder, task.weights)
+    if task.weights:
+        load_weights(decoder, task.weights)
     for part in (encoder, decoder):
         if scope == "head":
             runtime.freeze(part)

@@ -5,7 +5,7 @@ from functools import partial
 
 import numpy as np
 
-from vosflow.arrays import Frame, Mask
+from vosflow.arrays import Frame, Heatmap, Mask
 from vosflow.choo.boost import binarise
 from vosflow.choo.candidates import Candidates
 from vosflow.choo.selection import InstanceSelector
@@ -17,26 +17,32 @@ from vosflow.settings import InstanceSettings
 
 
 def prepare(task: Task) -> Worker:
+    if task.settings["instances"]["use"] == "none":
+        return _streams_alone
     settings = InstanceSettings(**task.settings["instances"])
     outline = _outliner(task, settings)
 
     def work(sequence: VideoSequence, inputs: Inputs) -> Entries:
         frames = Frames(sequence.frames)
         selector = InstanceSelector(settings, frames.shape)
-        if settings.use != "none":
-            proposals = inputs["proposals"].records(Instances)
-            candidates = inputs["objectness"].records(Candidates)
+        proposals = inputs["proposals"].records(Instances)
+        candidates = inputs["objectness"].records(Candidates)
+        blank = np.zeros(frames.shape, np.float32)
         for index, frame in enumerate(frames):
-            pixel_map = np.zeros(frames.shape, np.float32)
-            if settings.use != "only":
-                pixel_map = inputs["streams"].read(index, "probability") / np.float32(255)
-            if settings.use == "none":
-                yield index, {"mask": binarise(pixel_map)}
-            else:
-                evidence = pixel_map, proposals[index], candidates[index]
-                yield index, {"mask": selector.step(*evidence, partial(outline, frame))}
+            pixel_map = blank if settings.use == "only" else _pixel_map(inputs, index)
+            evidence = pixel_map, proposals[index], candidates[index]
+            yield index, {"mask": selector.step(*evidence, partial(outline, frame))}
 
     return work
+
+
+def _streams_alone(sequence: VideoSequence, inputs: Inputs) -> Entries:
+    for index in range(len(sequence.frames)):
+        yield index, {"mask": binarise(_pixel_map(inputs, index))}
+
+
+def _pixel_map(inputs: Inputs, index: int) -> Heatmap:
+    return inputs["streams"].read(index, "probability") / np.float32(255)
 
 
 def _outliner(task: Task, settings: InstanceSettings) -> Callable[[Frame, Instances], Mask]:

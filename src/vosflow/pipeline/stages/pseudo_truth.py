@@ -5,9 +5,9 @@ from functools import cache, partial
 import numpy as np
 
 from vosflow.arrays import Frame, Mask
+from vosflow.data.annotated import read_truth
 from vosflow.data.archive import Archive
 from vosflow.data.images import Frames
-from vosflow.data.masks import read_mask
 from vosflow.data.sequence import VideoSequence
 from vosflow.geometry import dilate, erode
 from vosflow.instances import Instances
@@ -37,7 +37,8 @@ def prepare(task: Task) -> Worker:
     def work(sequence: VideoSequence, inputs: Inputs) -> Entries:
         frames = Frames(sequence.frames)
         if settings.source == "annotation":
-            return [(0, {"mask": read_mask(sequence.annotations[0], frames.shape)})]
+            first = min(sequence.annotations)
+            return [(first, {"mask": read_truth(sequence, first, frames.shape)})]
         proposals, motion = inputs["proposals"].records(Instances), inputs["motion"].series("mask")
         if not (found := first_moving_instances(proposals, motion, settings.overlap)):
             return []

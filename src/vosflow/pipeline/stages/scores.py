@@ -1,30 +1,34 @@
-"""Writes `values` for each scored frame: its J, its F and, where T counts, its T."""
+"""Writes one entry: `frames`, the indices that are scored, and each measure's value on them.
+
+`first_J` is the J of frame 0, which DAVIS does not score and Wang's Table 4 reports.
+"""
 
 import numpy as np
 
+from vosflow.data.annotated import read_truth
 from vosflow.data.archive import Archive
+from vosflow.data.images import Frames
 from vosflow.data.sequence import VideoSequence
-from vosflow.metrics.summary import (
-    METRICS,
-    Scores,
-    score_sequence,
-    scored_frames,
-    summarise_sequence,
-)
+from vosflow.metrics.region import region_similarity
+from vosflow.metrics.summary import Scores, score_sequence, summarise_sequence
 from vosflow.pipeline.task import Entries, Inputs, Task, Worker
 
 
 def prepare(task: Task) -> Worker:
     def work(sequence: VideoSequence, inputs: Inputs) -> Entries:
-        if not sequence.can_be_scored:
+        if not sequence.scored:
             return []
-        per_frame = score_sequence(sequence, inputs["masks"].series("mask").__getitem__)
-        rows = np.column_stack([per_frame[name] for name in METRICS if name in per_frame])
-        return zip(scored_frames(sequence), ({"values": row} for row in rows), strict=True)
+        masks, first = inputs["masks"], sequence.annotations.get(0)
+        values = score_sequence(sequence, lambda index: masks.read(index, "mask"))
+        if 0 in masks.indices and first and first.is_file():
+            truth = read_truth(sequence, 0, Frames(sequence.frames).shape)
+            values["first_J"] = np.array(region_similarity(masks.read(0, "mask"), truth))
+        return [(0, {"frames": np.array(sequence.scored), **values})]
 
     return work
 
 
 def summarise(archive: Archive) -> Scores:
-    rows = np.array([archive.read(index, "values") for index in archive.indices])
-    return summarise_sequence(dict(zip(METRICS, rows.T, strict=False)))
+    values = archive.arrays(0)
+    first = float(values["first_J"]) if "first_J" in values else None
+    return summarise_sequence(values) | {"first_J": first}

@@ -7,8 +7,8 @@ import torch
 
 from vosflow.choo.clips import Clip
 from vosflow.choo.training import fit_streams
+from vosflow.data.annotated import read_truth
 from vosflow.data.images import Frames
-from vosflow.data.masks import read_mask
 from vosflow.data.sequence import VideoSequence
 from vosflow.geometry import resize
 from vosflow.models.training import Trained
@@ -28,8 +28,8 @@ def train(task: Task, sequences: Sources, dev: Sources, checkpoint: Path) -> Tra
         def encode(sequence: VideoSequence, inputs: Inputs) -> Clip:
             frames, encoded = Frames(sequence.frames), []
             prepared = streams.inputs(frames, inputs, phase.size)
-            for maps, annotation in zip(prepared, sequence.annotations, strict=True):
-                mask = read_mask(annotation, frames.shape).astype(np.float32)
+            for index, maps in enumerate(prepared):
+                mask = read_truth(sequence, index, frames.shape).astype(np.float32)
                 target = torch.tensor(resize(mask, maps.flow.shape[2:]))[None, None]
                 encoded.append([m.half().cpu() for m in (*maps, target)])
                 bar.update()
