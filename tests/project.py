@@ -12,6 +12,7 @@ import pandas as pd
 import yaml
 
 from vosflow.data import demo
+from vosflow.pipeline.plan import Planner
 
 CHECKOUT = Path(__file__).parents[1]
 SEQUENCE, AWKWARD_SEQUENCE = "cup", "-é 'a' $(b) {c}.d"
@@ -114,6 +115,10 @@ class Project:
 
     def table(self, target="compare"):
         return pd.read_csv(self.results / f"tables/{target}.csv", index_col="row")
+
+
+def make_plan(root, overrides, targets=()):
+    return Planner(root, overrides).plan(targets)
 
 
 def write_tiny_run(root):

@@ -5,9 +5,7 @@ import subprocess
 from pathlib import Path
 
 import pytest
-from project import CHECKOUT, Project
-
-from vosflow.pipeline.plan import make_plan
+from project import CHECKOUT, Project, make_plan
 
 ENVIRONMENTS = Path(os.environ.get("VOSFLOW_TEST_ENVIRONMENTS", CHECKOUT / "results/envs"))
 """Kept between runs, as they take minutes to build."""

@@ -1,6 +1,7 @@
 """A user's own table, masks and classes, with nothing changed in src/."""
 
 import json
+import os
 import shutil
 
 import cv2
@@ -134,7 +135,7 @@ def test_flo_files_are_scaled_to_the_flows_grid(project):
     (path,) = project.results.glob(f"artifacts/given_flow/*/{SEQUENCE}.npz")
     assert [each[0, 0].tolist() for each in Archive(path).series("flow")] == [[8, -4]] * 4
 
-    file.write_bytes(file.read_bytes()[:999])
+    os.truncate(project.root / f"flo/{SEQUENCE}/00001.flo", 999)
     assert "not a whole .flo file" in project.attempt("--until", "given_flow", **config).output
 
 

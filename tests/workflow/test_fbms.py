@@ -40,7 +40,7 @@ def test_without_data_only_the_archive_of_the_split_is_downloaded(with_fbms, tmp
     with HTTPServer(("127.0.0.1", 0), handler) as server:
         threading.Thread(target=server.serve_forever, daemon=True).start()
         url = f"http://127.0.0.1:{server.server_port}/FBMS_Testset.zip"
-        downloads = f"{{fbms_test: '{url}', fbms_train: '{url}.absent'}}"
+        downloads = f"{{fbms_test: '{url}', fbms_train: '{url}.absent', davis2016: '{url}.absent'}}"
         (with_fbms.root / "quick.yaml").write_text(f"{{dataset: fbms, downloads: {downloads}}}")
         with_fbms.run("--until", "flow", environment={"no_proxy": "127.0.0.1"})
         server.shutdown()

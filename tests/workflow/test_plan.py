@@ -3,13 +3,12 @@ import shutil
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from project import CHECKOUT
+from project import CHECKOUT, make_plan
 
 from vosflow.data.sequence import VideoSequence
 from vosflow.models.hub import fetch
 from vosflow.pipeline.artifacts import Artifact, StoredWeights
 from vosflow.pipeline.jobs.shard import deal
-from vosflow.pipeline.plan import make_plan
 from vosflow.pipeline.wiring import Wiring
 from vosflow.provenance import imported_modules
 from vosflow.settings import load_settings

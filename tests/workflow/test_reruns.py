@@ -118,3 +118,11 @@ def test_a_killed_run_resumes_and_gives_the_same_masks(fresh, finished):
         *((stage, name) for stage in ("crf", "scores") for name in (SEQUENCE, AWKWARD_SEQUENCE)),
     }
     assert not list(fresh.results.rglob(".partial-*"))
+
+
+def test_a_table_that_is_asked_for_by_its_path_is_never_stale(project):
+    target = "results/demo/tables/compare.csv"
+    assert not project.run(target, "-n").rules
+    Image.new("L", (432, 240)).save(project.davis / f"Annotations/480p/{SEQUENCE}/00001.png")
+    assert project.run(target).rules == {"scores", "table"}
+    assert project.table().loc["wang", "J_mean"] < 0.8

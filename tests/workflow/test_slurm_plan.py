@@ -4,10 +4,9 @@ import re
 import shutil
 
 import pytest
-from project import CHECKOUT, Project
+from project import CHECKOUT, Project, make_plan
 
 from vosflow.pipeline.graph import Graph
-from vosflow.pipeline.plan import make_plan
 
 OPENMMLAB = {"environment", "mmflow", "mmdet", "train_detector", "mmseg", "mmseg_export"}
 

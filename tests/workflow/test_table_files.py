@@ -2,11 +2,10 @@
 
 import pytest
 import yaml
-from project import CHECKOUT
+from project import CHECKOUT, make_plan
 
 from vosflow.errors import VosflowError
 from vosflow.pipeline.graph import Graph
-from vosflow.pipeline.plan import make_plan
 
 PAPERS = [f"choo_table{n}" for n in range(1, 8)] + [f"wang_table{n}" for n in range(1, 5)]
 

@@ -2,7 +2,9 @@
 
 import argparse
 import logging
+import resource
 import sys
+import time
 from pathlib import Path
 
 from vosflow.errors import VosflowError
@@ -24,6 +26,7 @@ def main() -> int:
     log.setLevel(logging.INFO)
     log.propagate = False
     log.addHandler(logging.FileHandler(args.log, "w", encoding="utf-8"))
+    started = time.perf_counter()
     try:
         job = Graph(Plan.model_validate_json(args.plan.read_bytes())).job_of(args.marker)
         job.run(args.threads)
@@ -37,8 +40,13 @@ def main() -> int:
     except Exception:
         log.exception("The job failed.")
         raise
-    log.info("Done.")
+    log.info("Done in %.0f s, with a peak of %d MB.", time.perf_counter() - started, _peak_mb())
     return 0
+
+
+def _peak_mb() -> float:
+    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
+    return peak / (2**20 if sys.platform == "darwin" else 2**10)
 
 
 if __name__ == "__main__":

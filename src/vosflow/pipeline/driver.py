@@ -4,69 +4,93 @@ import os
 import shlex
 import shutil
 import sys
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from datetime import datetime
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
 from filelock import FileLock, Timeout
 
-from vosflow.data.mask_folder import check_masks
 from vosflow.errors import VosflowError
 from vosflow.files import PARTIAL_PREFIX, atomic, write_text
 from vosflow.pipeline.graph import Graph
-from vosflow.pipeline.inventory import take_inventory
+from vosflow.pipeline.inventory import check_inputs, take_inventory
 from vosflow.pipeline.jobs.job import CLUSTER_JOB, ArtifactJob, Job, marker_path
-from vosflow.pipeline.jobs.training import TrainingJob
-from vosflow.pipeline.plan import Plan, make_plan
+from vosflow.pipeline.jobs.page import PageJob
+from vosflow.pipeline.jobs.table import TableJob
+from vosflow.pipeline.plan import Plan, Planner
 from vosflow.pipeline.resources import Resources
 from vosflow.pipeline.workspace import COMMON
-from vosflow.plugins import plugin_digest
 from vosflow.provenance import PACKAGE
 
 PLAN_FILE = "VOSFLOW_PLAN"
 """The variable through which a run tells its cluster jobs where its plan is."""
 
 
+@contextmanager
+def plain_errors() -> Iterator[None]:
+    """End the run with our message, where Snakemake would add a traceback."""
+    try:
+        yield
+    except (VosflowError, OSError) as error:
+        sys.exit(f"vosflow: {error}")
+
+
 class Pipeline:
+    @plain_errors()
     def __init__(self, workflow: Any, overrides: Mapping[str, Any]) -> None:
-        """Lay out the jobs of Snakemake's `workflow`, without touching the data or the results."""
+        """Read the settings of Snakemake's `workflow`, without touching the data or the results."""
         self.workflow = workflow
         if workflow.is_main_process:
-            root, dag = Path(workflow.basedir).resolve().parent, workflow.dag_settings
-            self.plan = make_plan(root, overrides, dag.targets if dag else ())
+            self._planner = Planner(Path(workflow.basedir).resolve().parent, overrides)
+            self.outline = self._planner.outline
         else:
             # A cluster job parses the Snakefile when it starts, by when config.yaml may differ.
-            self.plan = Plan.model_validate_json(Path(os.environ[PLAN_FILE]).read_bytes())
+            self.outline = Plan.model_validate_json(Path(os.environ[PLAN_FILE]).read_bytes())
             os.environ[CLUSTER_JOB] = "true"
-        self.graph = Graph(self.plan)
-        self.results = self.plan.run.results
-        self.plan_file = self.results / COMMON / "jobs" / "plan.json"
-        self.resources = Resources(self.plan.run.cluster)
+        self.run, self.results = self.outline.run, self.outline.run.results
+        self.resources = Resources(self.run.cluster)
+        self._plan_file = self.results / COMMON / "jobs" / "plan.json"
+        self._started_file = self._plan_file.with_name("started")
         # The system frees this lock when the process dies, however it dies.
         self._lock = FileLock(self.results / ".lock", blocking=False)
         # An import path that shows a conda environment our package, and none of its neighbours.
-        self._package_alone = self.plan_file.with_name("imports")
+        self._package_alone = self._plan_file.with_name("imports")
 
-    def start(self) -> list[str]:
-        """Take the results folder for this run, and say what is stale in it."""
-        run = self.plan.run
-        self._check_inputs()
+    @cached_property
+    @plain_errors()
+    def graph(self) -> Graph:
+        """Made when Snakemake first asks for a job's inputs, by when it knows the targets."""
+        if isinstance(self.outline, Plan):
+            # A cluster job must neither scan the data nor take the lock.
+            return Graph(self.outline)
+        graph = Graph(self._planner.plan(self.workflow.dag_settings.targets))
+        print(*graph.plan.announcements, sep="\n", file=sys.stderr)
+        check_inputs(graph)
+        self._take_results(graph)
+        for reason in take_inventory(graph, explain_all=self.workflow.output_settings.dryrun):
+            print(reason, file=sys.stderr)
+        return graph
+
+    def _take_results(self, graph: Graph) -> None:
         try:
             self._lock.acquire()
         except Timeout:
             raise VosflowError(
-                f"Another run is using {run.results}. Wait for it, or set results=DIR."
+                f"Another run is using {self.results}. Wait for it, or set results=DIR."
             ) from None
         for folder in ("artifacts/*", "artifacts/*/*", "jobs", "masks", "tables", "tables/*"):
             for left_by_a_kill in self.results.glob(f"*/{folder}/{PARTIAL_PREFIX}*"):
                 shutil.rmtree(left_by_a_kill)
-        write_text(self.plan_file, self.plan.model_dump_json(indent=2))
-        os.environ[PLAN_FILE] = str(self.plan_file.resolve())
-        if any(job.rule == "environment" for job in self.graph):
+        write_text(self._plan_file, graph.plan.model_dump_json())
+        write_text(self._started_file, datetime.now().isoformat())
+        os.environ[PLAN_FILE] = str(self._plan_file.resolve())
+        if any(job.rule == "environment" for job in graph):
             with atomic(self._package_alone) as draft:
                 draft.mkdir()
                 (draft / PACKAGE.name).symlink_to(PACKAGE)
-        return take_inventory(self.graph, explain_all=self.workflow.output_settings.dryrun)
 
     def marker(self, rule: str, scope: str = "{scope}", key: str = "{key}") -> Path:
         return marker_path(self.results, scope, rule, key)
@@ -77,11 +101,18 @@ class Pipeline:
     @property
     def table_files(self) -> str:
         """Their path without a suffix."""
-        return str(self.results / "{scope}" / "tables" / (self.plan.run.name or "") / "{key}")
+        return str(self.results / "{scope}" / "tables" / (self.run.name or "") / "{key}")
 
     def needs(self, rule: str, **fixed: str) -> Callable[[Any], list[Path]]:
         """An input function: the markers of the jobs that come just before one of this rule's."""
-        return lambda wildcards: _markers(self.graph.job(rule=rule, **wildcards, **fixed).needs)
+
+        def inputs(wildcards: Any) -> list[Path]:
+            job = self.graph.job(rule=rule, **wildcards, **fixed)
+            # Asked for a file by its path, Snakemake would overlook a withdrawn marker beside it.
+            is_overlooked = isinstance(job, TableJob | PageJob) and not job.marker.exists()
+            return _markers(job.needs) + [self._started_file] * is_overlooked
+
+        return inputs
 
     def last_jobs(self, wildcards: Any) -> list[Path]:
         return _markers(self.graph.last)
@@ -97,11 +128,11 @@ class Pipeline:
         return call
 
     def training_threads(self, wildcards: Any) -> int:
-        return self._local_cores() or self.plan.run.cluster.cpus
+        return self._local_cores() or self.run.cluster.cpus
 
     def shard_threads(self, wildcards: Any) -> int:
         cores = self._local_cores()
-        return max(1, cores // self.plan.run.shards) if cores else self.plan.run.cluster.cpus
+        return max(1, cores // self.run.shards) if cores else self.run.cluster.cpus
 
     @property
     def command(self) -> str:
@@ -110,24 +141,11 @@ class Pipeline:
 
     def command_in(self, environment: str) -> str:
         """The same, for a rule that runs in one of envs/."""
-        python = str(self.plan.environments[environment].python)
+        python = str(self.outline.environments[environment].python)
         return self._command("env", f"PYTHONPATH={self._package_alone}", python, "-s")
 
-    def _check_inputs(self) -> None:
-        """Refuse now what is plainly missing, not after all the other work."""
-        for job in self.graph:
-            if isinstance(job, ArtifactJob) and job.artifact.plugin:
-                plugin_digest(job.artifact.plugin)
-            if isinstance(job, TrainingJob) and self.plan.run.data:
-                job.space.split("dev")
-        for table in self.plan.tables if self.plan.run.data else ():
-            space = self.graph.spaces[table.dataset]
-            space.check_data(table.split)
-            for folder in (row.masks.files for row in table.rows if row.masks.files):
-                check_masks(folder, space.split(table.split))
-
     def _command(self, *python: str) -> str:
-        start = shlex.join([*python, "-m", "vosflow.pipeline", str(self.plan_file)])
+        start = shlex.join([*python, "-m", "vosflow.pipeline", str(self._plan_file)])
         literal = start.replace("{", "{{").replace("}", "}}")
         return literal + " --marker={output[0]:q} --threads={threads} --log={log:q}"
 

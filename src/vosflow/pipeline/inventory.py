@@ -1,15 +1,35 @@
-"""The check before each run that withdraws the markers of work that no longer stands.
+"""The checks before each run: of its inputs, and of the work that earlier runs have left.
 
 Snakemake does not notice a changed frame, an edited module, or a file lost behind a marker.
 """
 
 from collections.abc import Iterable
 
-from vosflow.pipeline.jobs.job import Job
+from vosflow.data.mask_folder import check_masks
+from vosflow.pipeline.graph import Graph
+from vosflow.pipeline.jobs.job import ArtifactJob, Job
+from vosflow.pipeline.jobs.training import TrainingJob
+from vosflow.plugins import plugin_digest
+
+
+def check_inputs(graph: Graph) -> None:
+    """Refuse now what is plainly missing, and not after all the other work."""
+    for job in graph:
+        if isinstance(job, ArtifactJob) and job.artifact.plugin:
+            plugin_digest(job.artifact.plugin)
+    if not graph.plan.run.data:
+        return
+    for table in graph.plan.tables:
+        space = graph.spaces[table.dataset]
+        space.check_data(table.split)
+        for folder in (row.masks.files for row in table.rows if row.masks.files):
+            check_masks(folder, space.split(table.split))
+    for space in {job.space for job in graph if isinstance(job, TrainingJob)}:
+        space.check_data("dev")
 
 
 def take_inventory(jobs: Iterable[Job], explain_all: bool = False) -> list[str]:
-    """Go through jobs in the order of the DAG, and give the reason for each that has gone stale.
+    """Withdraw the markers of the jobs that must run, and give the reason for each stale one.
 
     `explain_all` adds those that are new, and those that run only because an earlier one does.
     """

@@ -56,78 +56,91 @@ class Table(BaseModel):
     notes: tuple[str, ...]
 
 
-class Plan(BaseModel):
+class Outline(BaseModel):
+    """What the rules are declared from. Snakemake names the targets only after that."""
+
+    run: RunSettings
+    environments: dict[str, Environment]
+    targets: list[str]
+    """The name of every table."""
+    default_target: str
+
+
+class Plan(Outline):
     """Jobs read this from a file, so an edit to config.yaml cannot reach those already queued."""
 
     announcements: list[str]
     commit: str
-    run: RunSettings
-    environments: dict[str, Environment]
-    targets: list[str]
-    """The name of every table, asked for or not."""
-    default_target: str
     tables: list[Table]
     """Those that this run builds."""
     needed: list[str]
     """For `prune`: the digests of the artifacts that some table needs."""
 
 
-def make_plan(root: Path, overrides: Mapping[str, Any], targets: Collection[str] = ()) -> Plan:
-    """Read config.yaml and the tables under a root, and plan the targets with a run's overrides."""
-    settings_for = cache(partial(load_settings, overrides, root / "config.yaml"))
-    settings = settings_for()
-    files = find_tables(root / "workflow/experiments", settings.experiments)
-    contents = {target: read_table(file) for target, file in files.items()}
-    listed = [t for t, content in contents.items() if _chosen_rows(content, settings)]
-    default = listed[0] if len(listed) == 1 else DEFAULT_TARGET
+class Planner:
+    """Reads config.yaml and the tables under a root, and applies a run's overrides."""
 
-    def plan_table(target: str, **changes: Any) -> Table:
-        own = settings_for(contents[target].dataset).model_copy(update=changes)
-        return _table(files[target], contents[target], own)
+    def __init__(self, root: Path, overrides: Mapping[str, Any]) -> None:
+        self._settings_for = cache(partial(load_settings, overrides, root / "config.yaml"))
+        self.settings = settings = self._settings_for()
+        self.files = find_tables(root / "workflow/experiments", settings.experiments)
+        self.contents = {target: read_table(file) for target, file in self.files.items()}
+        self.with_rows = [t for t, each in self.contents.items() if _chosen_rows(each, settings)]
+        run = RunSettings(**settings.model_dump(include=set(RunSettings.model_fields)))
+        self.outline = Outline(
+            run=run,
+            environments=plan_environments(root / "envs", run),
+            targets=list(self.files),
+            default_target=self.with_rows[0] if len(self.with_rows) == 1 else DEFAULT_TARGET,
+        )
 
-    # A target may also be one of a table's files.
-    named = {Path(target).name.partition(".")[0] for target in targets}
-    wanted = [target for target in contents if target in named]
-    if not wanted and not named & {"tables", "prune"}:
-        wanted = [default]
-    _check_rows(settings, contents, list(contents) if "tables" in named else wanted)
-    if empty := [target for target in wanted if target not in listed]:
-        raise VosflowError(f"{empty[0]} has none of the rows. They are in: {', '.join(listed)}.")
+    def plan(self, targets: Collection[str] = ()) -> Plan:
+        # A target may also be one of a table's files.
+        named = {Path(target).name.partition(".")[0] for target in targets}
+        wanted = [target for target in self.files if target in named]
+        if not wanted and not named & {"tables", "prune"}:
+            wanted = [self.outline.default_target]
+        _check_rows(self.settings, self.contents, list(self.files) if "tables" in named else wanted)
+        if empty := [target for target in wanted if target not in self.with_rows]:
+            others = ", ".join(self.with_rows)
+            raise VosflowError(f"{empty[0]} has none of the rows. They are in: {others}.")
 
-    tables, skipped = [], []
-    for table in map(plan_table, listed if "tables" in named else wanted):
-        missing = settings.data and absence(table.dataset, settings.data, table.split)
-        if missing and table.target not in wanted:
-            skipped.append(f"Skipping {table.target}. {missing}")
-        else:
-            tables.append(table)
-    if skipped and not tables:
-        raise VosflowError(f"There is data for no table. {skipped[0]}")
+        tables, skipped, data = [], [], self.settings.data
+        for table in map(self._table, self.with_rows if "tables" in named else wanted):
+            missing = data and absence(table.dataset, data, table.split)
+            if missing and table.target not in wanted:
+                skipped.append(f"Skipping {table.target}. {missing}")
+            else:
+                tables.append(table)
+        if skipped and not tables:
+            raise VosflowError(f"There is data for no table. {skipped[0]}")
+        return Plan(
+            **vars(self.outline),
+            announcements=[self._headline(tables), *skipped],
+            commit=commit(),
+            tables=tables,
+            needed=self._needed() if "prune" in named else [],
+        )
 
-    every = [plan_table(target, rows=None) for target in contents] if "prune" in named else []
-    scores = [each for table in every for row in table.rows for each in row.all_scores]
-    run = RunSettings(**settings.model_dump(include=set(RunSettings.model_fields)))
-    return Plan(
-        announcements=[_headline(settings, tables), *skipped],
-        commit=commit(),
-        run=run,
-        environments=plan_environments(root / "envs", run),
-        targets=list(contents),
-        default_target=default,
-        tables=tables,
-        needed=sorted({source.digest for each in scores for source in each.sources()}),
-    )
+    def _table(self, target: str, **changes: Any) -> Table:
+        content = self.contents[target]
+        settings = self._settings_for(content.dataset).model_copy(update=changes)
+        return _table(self.files[target], content, settings)
 
+    def _needed(self) -> list[str]:
+        rows = [row for target in self.files for row in self._table(target, rows=None).rows]
+        return sorted({a.digest for row in rows for each in row.all_scores for a in each.sources()})
 
-def _headline(settings: Settings, tables: list[Table]) -> str:
-    shown = {
-        "dataset": ",".join(dict.fromkeys(t.dataset for t in tables)) or settings.dataset,
-        "split": ",".join(dict.fromkeys(split_name(t.dataset, t.split) for t in tables)),
-        "budget": settings.budget,
-        "models": settings.models_in_words,
-        "weights": settings.weights_in_words,
-    }
-    return "Running with " + " ".join(f"{key}={value}" for key, value in shown.items() if value)
+    def _headline(self, tables: list[Table]) -> str:
+        settings = self.settings
+        shown = {
+            "dataset": ",".join(dict.fromkeys(t.dataset for t in tables)) or settings.dataset,
+            "split": ",".join(dict.fromkeys(split_name(t.dataset, t.split) for t in tables)),
+            "budget": settings.budget,
+            "models": settings.models_in_words,
+            "weights": settings.weights_in_words,
+        }
+        return "Running with " + " ".join(f"{k}={value}" for k, value in shown.items() if value)
 
 
 def _chosen_rows(content: TableFile, settings: Settings) -> list[str]:
