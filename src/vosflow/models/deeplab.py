@@ -29,7 +29,7 @@ def load_deeplab(path: Path, runtime: Runtime) -> tuple[Encoder, Decoder]:
 
 
 class Traced(nn.Module):
-    """Runs a graph op by op, so that autocast applies and no input size is compiled for."""
+    """Runs a graph op by op, so that a GPU's autocast applies and no input size is compiled for."""
 
     def __init__(self, graph: nn.Module) -> None:
         super().__init__()
@@ -37,7 +37,8 @@ class Traced(nn.Module):
 
     def forward(self, *maps: Tensor) -> Any:
         with torch.jit.optimized_execution(False):
-            return self.graph(*maps)
+            # On a CPU, autocast misses a traced convolution, whose weights then stay in float32.
+            return self.graph(*(each.float() for each in maps))
 
 
 class DeepLabEncoder(Encoder):

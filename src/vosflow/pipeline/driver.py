@@ -142,7 +142,10 @@ class Pipeline:
     def command_in(self, environment: str) -> str:
         """The same, for a rule that runs in one of envs/."""
         python = str(self.outline.environments[environment].python)
-        return self._command("env", f"PYTHONPATH={self._package_alone}", python, "-s")
+        # conda's OpenCV would let OpenMP start fewer threads than torch counts on when the machine
+        # is busy, and a backward pass would then wait for the missing ones for ever.
+        variables = [f"PYTHONPATH={self._package_alone}", "OPENCV_FOR_OPENMP_DYNAMIC_DISABLE=1"]
+        return self._command("env", *variables, python, "-s")
 
     def _command(self, *python: str) -> str:
         start = shlex.join([*python, "-m", "vosflow.pipeline", str(self._plan_file)])
