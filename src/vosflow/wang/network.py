@@ -85,7 +85,9 @@ class AdaptiveNetwork(nn.Module):
         super().__init__()
         self.scope, self.device = scope, encoder.runtime.device
         if scope == "network":
-            encoder, decoder = copy.deepcopy((encoder, decoder))
+            # With gradients on, TorchScript's copies would not be leaves, and could not learn.
+            with torch.no_grad():
+                encoder, decoder = copy.deepcopy((encoder, decoder))
         self.encoder, self.decoder = encoder, decoder
         self.head = Head(decoder.classifier, encoder.channels[1], head_width).to(self.device)
         # Evaluation mode throughout: one frame is too little for batch norm's statistics.
@@ -95,6 +97,7 @@ class AdaptiveNetwork(nn.Module):
     def adapting(self) -> nn.Module:
         return self if self.scope == "network" else self.head
 
+    @torch.no_grad()
     def snapshot(self) -> "AdaptiveNetwork":
         """A copy that later steps do not change. It shares the frozen parts."""
         frozen = (self.encoder, self.decoder) if self.scope == "head" else ()
