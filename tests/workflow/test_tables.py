@@ -17,7 +17,8 @@ TARGETS = sorted(file.stem for file in CHECKOUT.glob("workflow/experiments/*.yam
 @pytest.fixture(scope="module")
 def built(tmp_path_factory):
     project = Project.create(tmp_path_factory.mktemp("tables"), all_methods=True)
-    project.first_run = project.run("tables", budget="smoke")
+    # Most of a job's time goes on imports, so two at a time beat two threads.
+    project.first_run = project.run("tables", "--max-threads", "1", budget="smoke")
     return project
 
 
