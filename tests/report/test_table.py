@@ -104,7 +104,7 @@ def test_users_text_stays_text(table, written):
 def test_on_other_data_no_difference_is_given(table, written):
     table.comparable, table.quoted = False, {"OSVOS": {"J_mean": 0.798}}
     text = written(".md").read_text()
-    assert "Published (other data) J" in text
+    assert "Published† J" in text
     assert "not run here, and not comparable" in text
     assert "Diff." not in text
     frame = pd.read_csv(written(".csv"))

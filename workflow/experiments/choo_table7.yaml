@@ -2,6 +2,7 @@ title: "Choo's Table VII: speed and accuracy"
 dataset: davis2016
 split: val
 columns: [seconds_per_frame, J_mean, F_mean, T_mean]
+compare_by: J_mean
 stage_times: true
 
 set: {method: choo}

@@ -42,7 +42,7 @@ def _comparison_notes(results: Results, rows: list[RowRecord]) -> list[str]:
         on = table.published_on
         data = f"all of {on.dataset} {split_name(on.dataset, on.split)}" if on else "other data"
         notes.append(
-            f"The published figures are for {data}. They are not comparable with these scores, "
+            f"† The published figures are for {data}. They are not comparable with these scores, "
             "so no difference is given."
         )
     if any(row.change for row in rows):

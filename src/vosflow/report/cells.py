@@ -23,7 +23,8 @@ def blocks(table: TableRecord) -> list[Block]:
         cells = _frame(times, "Row").map(lambda seconds: f"{seconds:.3f}", na_action="ignore")
         found.append(Block("Seconds a frame, by stage", cells.fillna(NOTHING)))
     if table.quoted:
-        columns = [key for key in HEADINGS if any(key in each for each in table.quoted.values())]
+        order = dict.fromkeys([*table.columns, *HEADINGS])
+        columns = [key for key in order if any(key in each for each in table.quoted.values())]
         quoted = {
             name: {HEADINGS[key]: number(key, figures.get(key)) for key in columns}
             for name, figures in table.quoted.items()
@@ -66,7 +67,7 @@ def _beside(table: TableRecord, row: RowRecord, key: str) -> dict[str, str]:
         "": number(key, row.value(key)) + ("" if spread is None else f" ± {number(key, spread)}")
     }
     if any(key in each.published for each in table.rows):
-        label = "Published" if table.comparable else "Published (other data)"
+        label = "Published" if table.comparable else "Published†"
         cells[label] = number(key, row.published.get(key))
     if any(table.difference(each, key) is not None for each in table.rows):
         cells["Diff."] = number(key, table.difference(row, key), "+")

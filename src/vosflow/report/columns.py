@@ -38,4 +38,4 @@ Headline = Literal["J_mean", "F_mean", "JF_mean"]
 
 
 def short_heading(column: str) -> str:
-    return HEADINGS[column].removesuffix(" mean")
+    return HEADINGS[column].removesuffix(" mean").replace("Seconds a frame", "seconds")
