@@ -130,10 +130,12 @@ def test_a_pasted_object_is_foreground_only_if_it_moves(speed):
 @pytest.fixture
 def train(tmp_path):
     def run(net, steps=30, name="checkpoint", sequences=None, runtime=FLOAT32):
-        settings = load_settings({"stream_training": {"validations": 3}}).stream_training
+        # This decoder starts from nothing, so it needs the full rate.
+        recipe = {"validations": 3, "decoder_rate": 1, "feature_dropout": 0, "pasting": 0.2}
+        settings = load_settings({"stream_training": recipe}).stream_training
         phase = Phase(size=64, chunk=2, batch=2, steps=steps, rate=0.02)
         sequences = sequences or [moving_square(), moving_square(1, left=30)]
-        dev = [Clip(*(maps.half() for maps in moving_square(left=20, velocity=(-2, 2))))]
+        dev = [Clip(*(maps.half() for maps in moving_square(left=20, velocity=(-2, 1))))]
         return training.fit_streams(net, sequences, dev, phase, settings, runtime, tmp_path / name)
 
     return run

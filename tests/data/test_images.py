@@ -42,7 +42,7 @@ def test_a_truncated_frame_is_named(tmp_path, suffix, kept):
 def test_frames_are_opened_only_when_asked_for(tmp_path):
     Image.fromarray(GREY).save(tmp_path / "0.png")
     frames = Frames((tmp_path / "0.png", tmp_path / "1.png"))
-    assert (len(frames), frames.shape, len(list(frames[:1]))) == (2, (2, 3), 1)
+    assert (len(frames), frames.shape, frames[0].shape) == (2, (2, 3), (2, 3, 3))
     with pytest.raises(VosflowError, match=r"1\.png is missing"):
         frames[1]
 
