@@ -11,8 +11,8 @@ run: $(READY)
 
 mlflow: $(READY)
 	@test -f results/mlflow.db || { echo 'Nothing is logged yet. Try `make run` first.'; exit 1; }
-	MLFLOW_DISABLE_TELEMETRY=true $(BIN)/mlflow ui --host 127.0.0.1 --workers 1 \
-	  --backend-store-uri sqlite:///results/mlflow.db
+	MLFLOW_DISABLE_TELEMETRY=true MLFLOW_SERVER_ENABLE_JOB_EXECUTION=false \
+	  $(BIN)/mlflow ui --host 127.0.0.1 --workers 1 --backend-store-uri sqlite:///results/mlflow.db
 
 test: $(READY)
 	$(BIN)/pytest

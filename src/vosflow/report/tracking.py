@@ -71,7 +71,9 @@ def _experiment(client: MlflowClient, name: str, artifact_root: Path | None) -> 
     experiment = client.get_experiment_by_name(name)
     if experiment is None:
         location = artifact_root.resolve().as_uri() if artifact_root else None
-        return client.create_experiment(name, location)
+        # Untagged, an experiment opens in the UI's view for language models, and not on its runs.
+        kind = {"mlflow.experimentKind": "custom_model_development"}
+        return client.create_experiment(name, location, kind)
     if experiment.lifecycle_stage == LifecycleStage.DELETED:
         # A deleted experiment keeps its name, so no new one can take its place.
         client.restore_experiment(experiment.experiment_id)
