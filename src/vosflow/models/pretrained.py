@@ -12,6 +12,7 @@ from torch import Tensor
 from vosflow.arrays import Frame
 from vosflow.errors import VosflowError
 from vosflow.geometry import Shape, resize
+from vosflow.models.attention import BLOCKED
 
 # DETR, SAM 2, DINOv2, timm's ResNets and DeepLabv3+ all expect ImageNet's colour statistics.
 IMAGENET_MEAN = torch.tensor([0.485, 0.456, 0.406])
@@ -23,7 +24,9 @@ transformers.logging.disable_progress_bar()
 
 def load_pretrained(model_class: Any, folder: Path, **options: Any) -> Any:
     """Load every weight or fail: left alone, transformers fills the gaps with random values."""
-    model, report = model_class.from_pretrained(folder, output_loading_info=True, **options)
+    model, report = model_class.from_pretrained(
+        folder, output_loading_info=True, attn_implementation=BLOCKED, **options
+    )
     if report["missing_keys"]:
         raise VosflowError(
             f"{folder} lacks {len(report['missing_keys'])} of the weights of a "

@@ -6,6 +6,7 @@ from typing import Any, TypeVar
 
 import torch
 from torch import Tensor, nn
+from torch.nn.functional import linear
 
 from vosflow.models.device import device_name
 
@@ -37,21 +38,28 @@ class Runtime:
         """Ready a pretrained model for inference."""
         model.eval().requires_grad_(False).to(self.device, memory_format=torch.channels_last)  # type: ignore[call-overload]
         on_x86 = torch.backends.cpu.get_cpu_capability().startswith("AVX")
-        if self.device.type == "cpu" and self.dtype == torch.float32 and on_x86:
+        if self.device.type == "cpu" and on_x86:
             for name, layer in list(model.named_modules()):
                 if type(layer) is nn.Linear:
-                    model.set_submodule(name, OneDnnLinear(layer))
+                    model.set_submodule(name, OneDnnLinear(layer, self.dtype))
         return model
 
 
 class OneDnnLinear(nn.Module):
-    """A frozen linear layer on oneDNN, as torch's default, MKL, is much slower on AMD CPUs."""
+    """A frozen linear layer on oneDNN, with its weights cast and packed once.
 
-    def __init__(self, layer: nn.Linear) -> None:
+    Autocast would cast them on every call, and in float32 torch's default, MKL, is much slower on
+    AMD CPUs.
+    """
+
+    def __init__(self, layer: nn.Linear, dtype: torch.dtype) -> None:
         super().__init__()
-        self.weight, self.bias = layer.weight, layer.bias
-        self.packed_weight = torch.ops.mkldnn._reorder_linear_weight(layer.weight)
+        self.weight, self.bias, self.dtype = layer.weight, layer.bias, dtype
+        self.packed_weight = torch.ops.mkldnn._reorder_linear_weight(layer.weight.to(dtype))
 
     def forward(self, inputs: Tensor) -> Tensor:
-        linear = torch.ops.mkldnn._linear_pointwise
-        return linear(inputs, self.packed_weight, self.bias, "none", [], "")
+        if self.dtype != torch.float32 and not torch.is_autocast_enabled("cpu"):
+            return linear(inputs, self.weight, self.bias)
+        return torch.ops.mkldnn._linear_pointwise(
+            inputs.to(self.dtype), self.packed_weight, self.bias, "none", [], ""
+        )

@@ -50,8 +50,8 @@ def _outliner(task: Task, settings: InstanceSettings) -> Callable[[Frame, Instan
         return lambda frame, parts: parts.union()
     # Imported here, so that the rows with no close-up do not wait for torch.
     from vosflow.models.close_up import close_up_mask
-    from vosflow.models.sam import BoxSegmenter
+    from vosflow.models.sam import BoxSegmenter, Sam
 
     (folder,) = task.models.values()
-    segmenter = BoxSegmenter(folder, settings.close_up.size, task.runtime)
+    segmenter = BoxSegmenter(Sam(folder, task.runtime), settings.close_up.size)
     return partial(close_up_mask, segmenter=segmenter)

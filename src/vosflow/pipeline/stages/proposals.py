@@ -9,7 +9,7 @@ from vosflow.instances import Instances
 from vosflow.models.detector import Detector
 from vosflow.models.device import batch_size
 from vosflow.models.proposals import propose
-from vosflow.models.sam import BoxSegmenter
+from vosflow.models.sam import BoxSegmenter, Sam
 from vosflow.pipeline.task import Entries, Inputs, Task, Worker
 from vosflow.settings import ProposalSettings
 from vosflow.streaming import in_batches
@@ -18,7 +18,8 @@ from vosflow.streaming import in_batches
 def prepare(task: Task) -> Worker:
     settings = ProposalSettings(**task.settings["proposals"])
     detector = Detector(task.models[settings.detector], settings.detector_size, task.runtime)
-    segmenter = BoxSegmenter(task.models[settings.segmenter], settings.segmenter_size, task.runtime)
+    sam = Sam(task.models[settings.segmenter], task.runtime)
+    segmenter = BoxSegmenter(sam, settings.segmenter_size)
 
     def run(batch: list[tuple[Frame, Mask]]) -> Iterator[Instances]:
         frames, motion = zip(*batch, strict=True)

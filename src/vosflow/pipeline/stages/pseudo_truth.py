@@ -13,7 +13,7 @@ from vosflow.geometry import dilate, erode
 from vosflow.instances import Instances
 from vosflow.models.close_up import close_up_mask
 from vosflow.models.crf import refine
-from vosflow.models.sam import BoxSegmenter
+from vosflow.models.sam import BoxSegmenter, Sam
 from vosflow.models.semantic import class_mask
 from vosflow.pipeline.task import Entries, Inputs, Task, Worker
 from vosflow.settings import PseudoTruthSettings
@@ -25,7 +25,8 @@ def prepare(task: Task) -> Worker:
 
     @cache
     def segmenter() -> BoxSegmenter:
-        return BoxSegmenter(task.models[settings.segmenter], settings.segmenter_size, task.runtime)
+        sam = Sam(task.models[settings.segmenter], task.runtime)
+        return BoxSegmenter(sam, settings.segmenter_size)
 
     def semantic_mask(frame: Frame, semantic: Archive | None, instances: Instances) -> Mask:
         if semantic:
