@@ -7,10 +7,11 @@
 
 # ---- The run. A table's rows share these, and cannot override them. ----
 
-# demo (synthetic, generated on first use), davis2016 or fbms. A paper's table runs on the paper's
-# data set instead, unless this is demo.
+# demo (synthetic, generated on first use), davis2016, fbms, or videos: your own. A paper's table
+# runs on the paper's data set instead, unless this is demo.
 dataset: demo
-data: null  # The folder that holds DAVIS/ and FBMS/. With null, they are downloaded into results.
+# The folder that holds DAVIS/ and FBMS/, or your videos. With null, those two are downloaded.
+data: null
 # val to report (FBMS calls it test), dev to choose settings, or train for all of train.
 # With null, the table's own split, and val if it names none.
 split: null
@@ -34,6 +35,12 @@ cluster:  # For `--profile slurm`. A null leaves the choice to Slurm, or to your
   gpu_model: null  # As Slurm names it, such as a100
   cpus: 4  # For each job that can use more than one
 
+footage:  # Your own videos, for dataset=videos and `vosflow segment`
+  size: 1280  # Frames with a longer side are shrunk to this. Their masks are still full size.
+  min_side: 32  # Input beyond these limits is refused.
+  max_side: 8192
+  max_frames: 100000
+
 downloads:
   davis2016: https://graphics.ethz.ch/Downloads/Data/Davis/DAVIS-data.zip
   fbms_train: https://lmb.informatik.uni-freiburg.de/resources/datasets/fbms/FBMS_Trainingset.zip
@@ -44,6 +51,7 @@ dev_sequences:
   davis2016: [car-turn, dance-jump, horsejump-low, kite-walk, rhino, scooter-gray]
   fbms: [cars2, horses03, marple8]
   demo: [dev-pan]
+  videos: []
 
 # The benchmark reads FBMS's grey annotations as foreground above 0.1 of full scale, but for these.
 fbms_thresholds: {marple2: 0.4, marple7: 0.05}
@@ -53,7 +61,7 @@ by_dataset:  # Replaces the defaults below. Both papers change these on FBMS.
 
 # ---- The method. A table's row may override anything from here on. ----
 
-method: choo  # choo, wang or chain
+method: choo  # choo, wang, chain or track
 # portable: DIS flow, DETR, SAM 2 and DINOv2, all in one environment.
 # openmmlab: FlowNet 2.0, Mask R-CNN and DeepLabv3+, as in the papers. They need conda.
 models: portable
@@ -228,9 +236,12 @@ adaptation:
   motion_positives: true  # +MP
   hard_negative_weight: 0.8  # lambda of Eq. 5
   first_frame_weight: 0.95  # alpha of Eq. 6
+  # These two are ours. Without them, the mask spreads into the background.
+  confirm_positives: true  # Keeps only the positives that the network already takes for foreground.
+  reach: 20  # Beyond this from the previous mask and from what moves of the new one lie negatives.
   # These are OnAVOS's, to which the paper defers.
   negative_distance: 220  # d of Eq. 3
-  drop_negatives: true  # Negatives of both kinds are also cleared from the frame's prediction.
+  drop_negatives: true  # The frame's prediction also loses the negatives, and keeps the positives.
   erosion: 15  # Side of the square in Eq. 4
   one_shot_steps: 50
   steps: 15  # Per frame
@@ -260,6 +271,50 @@ crf:
   theta_gamma: 3  # Reach of the Gaussian kernel
   certainty: 0.99  # The network's probabilities are clipped to this, so the CRF can overrule any.
   margin: 40  # The CRF runs on the mask's box plus this.
+
+track:
+  quality: balanced  # One of the qualities below
+  qualities:
+    # keyframe_gap, fewest_keyframes: the frames between those on which moving objects are looked
+    #   for, and how many of those even a short shot has.
+    # seed_size: the side of SAM 2's input when it outlines a chosen object.
+    # sizes, detail: it follows the object at the smallest of these sides that is at least `detail`
+    #   times the side of the object's window. Multiples of 224 are the most efficient.
+    # stride: it sees every nth frame, and flow carries the masks to the others.
+    # memories: the recent frames that it remembers, beside the seed.
+    fast:
+      {keyframe_gap: 20, fewest_keyframes: 4, seed_size: 448, sizes: [448], detail: 1, stride: 3, memories: 1}
+    balanced:
+      {keyframe_gap: 12, fewest_keyframes: 5, seed_size: 896, sizes: [448], detail: 1, stride: 1, memories: 2}
+    best:
+      {keyframe_gap: 6, fewest_keyframes: 8, seed_size: 1024, sizes: [672], detail: 1, stride: 1, memories: 3}
+  cuts:
+    min_change: 0.2  # The share of a frame's contrast that flow from the one before cannot explain
+    min_ratio: 3  # Of that change to those around it
+  selection:
+    overlap: 0.35  # A proposal moves if more than this share of it is in the motion mask.
+    part_overlap: 0.7  # The same for a part that joins another: a bag, a bicycle, a racket
+    gap: 10  # Masks this close count as touching.
+    # A proposal is static unless the camera's motion explains it this many times worse than the flow.
+    min_restlessness: 1.1
+    part_restlessness: 0.4  # The log of that for a part, as a share of the main one's
+    doubtful_objectness: 0.4  # For furniture, and for what only motion has proposed
+    min_motion_iou: 0.4  # Replaces proposals.min_motion_iou, as other keyframes must agree too.
+    # A further object needs these shares of a keyframe's best evidence, and of its area so far.
+    min_evidence: 0.25
+    min_area: 0.2
+  following:
+    min_quality: 0.5  # A frame is remembered if SAM 2 expects at least this IoU of its mask.
+    patience: 30  # Frames for which a hidden object is looked for. After that, it needs a new seed.
+    overlaps: 3  # Following ends after this many frames inside what has been followed already.
+    window:
+      margin: 24  # The window is the last mask's box, plus this, plus a share of the box's size.
+      relative_margin: 0.15
+      smallest: 128  # Limits the zoom.
+      max_stretch: 1.6  # Of the long side to the short one, as SAM 2's input is square
+      shrink: 0.9  # The box keeps at least this share of its size from one look to the next.
+    edges:
+      threshold: 0
 
 openmmlab:
   # A config is one that ships with its library. A checkpoint is an address or a local .pth file.

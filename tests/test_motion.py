@@ -15,7 +15,7 @@ CAMERAS = {
 
 
 def motion_mask(flow, shape, settings):
-    return next(motion_masks([flow], shape, settings))
+    return motion_masks([flow], shape, settings)[0]
 
 
 def test_prominence_is_the_height_above_the_best_way_out():

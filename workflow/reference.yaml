@@ -1,6 +1,6 @@
 # The recipe of the shipped streams: the cpu budget, then a phase at the paper's resolution.
 #
-#   snakemake --cores 2 --until train_streams --configfile workflow/reference.yaml --config data=DIR
+#   snakemake --cores 2 --configfile workflow/reference.yaml --config data=DIR
 dataset: davis2016
 split: dev
 rows: [choo]

@@ -6,9 +6,10 @@ import os
 import sys
 from collections.abc import Sequence
 from pathlib import Path
-from typing import NoReturn
+from typing import Any, NoReturn, get_args
 
-from vosflow.data.datasets import DATASETS, SPLITS, caveats, load_sequences
+from vosflow.choices import Method, Quality
+from vosflow.data.datasets import BUILT_IN, SPLITS, caveats, load_sequences
 from vosflow.errors import VosflowError
 
 SNAKEFILE = Path(__file__).parent / "workflow" / "Snakefile"
@@ -24,9 +25,11 @@ def main(argv: Sequence[str] | None = None) -> int:
     options = _parser().parse_args(arguments)
     try:
         options.command(options)
-    except VosflowError as error:
+    except (VosflowError, OSError) as error:
         print(f"vosflow: {error}", file=sys.stderr)
         return 1
+    except KeyboardInterrupt:
+        return 130
     return 0
 
 
@@ -35,15 +38,37 @@ def _parser() -> argparse.ArgumentParser:
         prog="vosflow", description="Find the moving object in a video with no annotation."
     )
     commands = parser.add_subparsers(required=True, title="commands", metavar="COMMAND")
+    _add_segment(commands)
     commands.add_parser("run", help="run the workflow; all arguments go to Snakemake")
+    _add_evaluate(commands)
+    return parser
 
+
+def _add_segment(commands: Any) -> None:
+    summary = "write masks of whatever moves in a video, with an overlay and a summary"
+    segment = commands.add_parser("segment", help=summary, description=summary)
+    segment.set_defaults(command=_segment)
+    segment.add_argument("input", metavar="INPUT", type=Path, help="a video, or a folder of frames")
+    segment.add_argument(
+        "-o", "--out", required=True, type=Path, help="for masks/, overlay.mp4 and summary.json"
+    )
+    segment.add_argument("--method", choices=get_args(Method), help="default: track")
+    segment.add_argument(
+        "--quality", choices=get_args(Quality), help="of the method track (default: balanced)"
+    )
+    segment.add_argument(
+        "--settings", metavar="FILE", type=Path, help="YAML that overrides config.yaml"
+    )
+
+
+def _add_evaluate(commands: Any) -> None:
     summary = "score a folder of masks with DAVIS's J, F and T, or FBMS's F-score"
     evaluate = commands.add_parser("evaluate", help=summary, description=summary)
     evaluate.set_defaults(command=_evaluate)
     evaluate.add_argument(
         "masks", metavar="MASKS", type=Path, help="the folder that holds <sequence>/<frame>.png"
     )
-    evaluate.add_argument("--dataset", required=True, choices=DATASETS)
+    evaluate.add_argument("--dataset", required=True, choices=BUILT_IN)
     evaluate.add_argument(
         "--data",
         metavar="DIR",
@@ -60,7 +85,6 @@ def _parser() -> argparse.ArgumentParser:
     evaluate.add_argument(
         "--json", action="store_true", help="print fractions as JSON, not a table of percentages"
     )
-    return parser
 
 
 def _run(arguments: list[str]) -> NoReturn:
@@ -79,6 +103,16 @@ def _with_packaged_profile(arguments: list[str]) -> list[str]:
                 argument = argument.replace("slurm", str(SLURM_PROFILE.resolve()))
         resolved.append(argument)
     return resolved
+
+
+def _segment(options: argparse.Namespace) -> None:
+    from vosflow.segmenting import choose_settings, segment_to_folder
+    from vosflow.validation import read_yaml
+
+    overrides = read_yaml(options.settings) if options.settings else {}
+    settings = choose_settings(options.method, options.quality, overrides)
+    summary = segment_to_folder(options.input, options.out.expanduser(), settings)
+    print(f"{summary['message']} See {options.out}.")
 
 
 def _evaluate(options: argparse.Namespace) -> None:

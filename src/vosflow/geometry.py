@@ -34,10 +34,23 @@ def resize(image: NDArray[Any], shape: Shape) -> NDArray[Any]:
     return cv2.resize(image, (shape[1], shape[0]), interpolation=interpolation)
 
 
+def resize_mask(mask: Mask, shape: Shape) -> Mask:
+    if mask.shape == tuple(shape[:2]):
+        return mask
+    return resize(255 * mask.view(np.uint8), shape) > 127
+
+
 def resize_flow(flow: Flow, shape: Shape) -> Flow:
     """The vectors are stretched with the grid."""
     stretch = np.array([shape[1] / flow.shape[1], shape[0] / flow.shape[0]], np.float32)
     return resize(flow.astype(np.float32), shape) * stretch
+
+
+def warp(image: NDArray[Any], flow: Flow) -> NDArray[Any]:
+    """Give each pixel the image's value at the place that its flow leads to."""
+    rows, columns = np.indices(flow.shape[:2], np.float32)
+    x, y = columns + flow[..., 0], rows + flow[..., 1]
+    return cv2.remap(image, x, y, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
 
 
 def erode(mask: Mask, size: float) -> Mask:

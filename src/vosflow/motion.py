@@ -1,6 +1,6 @@
 """The motion mask M: where the flow stands out once the camera's own motion is removed."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from functools import lru_cache
 
 import cv2
@@ -11,6 +11,7 @@ from skimage.morphology import reconstruction
 from vosflow.arrays import Flow, Heatmap, Mask
 from vosflow.geometry import Shape, fit, pixel_scale, resize
 from vosflow.settings import MotionSettings
+from vosflow.streaming import Series
 
 FIT_STRIDE = 4
 FIT_ROUNDS = 10
@@ -70,17 +71,19 @@ def saliency(residual: Flow, noise: float) -> Heatmap:
     return np.sqrt(speed / peak).clip(max=1).astype(np.float32)
 
 
-def motion_masks(flows: Sequence[Flow], shape: Shape, settings: MotionSettings) -> Iterator[Mask]:
-    """Yield M for each frame: its saliency above Otsu's threshold, at the frame's size."""
+def motion_masks(flows: Sequence[Flow], shape: Shape, settings: MotionSettings) -> Series[Mask]:
+    """M for each frame, on demand: its saliency above Otsu's threshold, at the frame's size."""
     span = min(settings.span, len(flows))
 
     @lru_cache(maxsize=span)
     def residual(index: int) -> Flow:
         return residual_flow(flows[index].astype(np.float32), settings.size)
 
-    for index in range(len(flows)):
+    def mask(index: int) -> Mask:
         # Over a few frames, ripples and flow errors cancel out and a steady drift does not.
         first = min(max(index - span // 2, 0), len(flows) - span)
         steady = np.mean([residual(first + step) for step in range(span)], axis=0)
         levels = (255 * resize(saliency(steady, settings.noise), shape)).astype(np.uint8)
-        yield cv2.threshold(levels, 0, 1, cv2.THRESH_OTSU)[1] > 0
+        return cv2.threshold(levels, 0, 1, cv2.THRESH_OTSU)[1] > 0
+
+    return Series(len(flows), mask)

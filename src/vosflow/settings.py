@@ -11,6 +11,7 @@ from pydantic import PositiveFloat as Positive
 from pydantic import PositiveInt as Size
 from typing_extensions import Self
 
+from vosflow.choices import Method, Quality
 from vosflow.data.datasets import Dataset
 from vosflow.setting_types import (
     BudgetName,
@@ -227,6 +228,8 @@ class AdaptationSettings(Section):
     motion_positives: bool
     hard_negative_weight: Share
     first_frame_weight: Share
+    confirm_positives: bool
+    reach: NonNegative | None
     negative_distance: NonNegative
     drop_negatives: bool
     erosion: Positive
@@ -246,6 +249,65 @@ class AdaptationSettings(Section):
         if self.current_steps > self.steps:
             raise ValueError("current_steps are among the steps, so there cannot be more of them")
         return self
+
+
+class SelectionSettings(Section):
+    overlap: Share
+    part_overlap: Share
+    gap: NonNegative
+    min_restlessness: Positive
+    part_restlessness: NonNegative
+    doubtful_objectness: Share
+    min_motion_iou: Share
+    min_evidence: Share
+    min_area: Share
+
+
+class WindowSettings(Section):
+    margin: NonNegative
+    relative_margin: NonNegative
+    smallest: Positive
+    max_stretch: Annotated[float, Field(ge=1)]
+    shrink: Share
+
+
+class EdgeSettings(Section):
+    threshold: float
+
+
+class FollowingSettings(Section):
+    min_quality: Share
+    patience: Count
+    overlaps: Count
+    window: WindowSettings
+    edges: EdgeSettings
+
+
+class CutSettings(Section):
+    min_change: Share
+    min_ratio: Positive
+
+
+class Effort(Section):
+    keyframe_gap: Size
+    fewest_keyframes: Size
+    seed_size: SamSize
+    sizes: Annotated[tuple[SamSize, ...], Field(min_length=1)]
+    detail: Positive
+    stride: Size
+    memories: Annotated[Count, Field(le=6)]
+
+
+class TrackSettings(Section):
+    quality: Quality
+    qualities: dict[Quality, Effort]
+    cuts: CutSettings
+    selection: SelectionSettings
+    following: FollowingSettings
+
+    @property
+    def effort(self) -> Effort:
+        return self.qualities[self.quality]
 
 
 class Network(Section):
@@ -291,6 +353,13 @@ class ClusterSettings(Section):
     cpus: Size
 
 
+class FootageSettings(Section):
+    size: InputSize
+    min_side: Size
+    max_side: Size
+    max_frames: Size
+
+
 class RunSettings(Section):
     """What all the rows of a table share."""
 
@@ -309,6 +378,7 @@ class RunSettings(Section):
     ignore_code_changes: bool
     environments: Folder | None
     cluster: ClusterSettings
+    footage: FootageSettings
     downloads: dict[Download, str]
     dev_sequences: dict[Dataset, tuple[str, ...]]
     fbms_thresholds: dict[str, Share]
@@ -317,7 +387,7 @@ class RunSettings(Section):
 class MethodSettings(Section):
     """What a row may override."""
 
-    method: Literal["choo", "wang", "chain"]
+    method: Method
     models: Models
     roles: Roles
     weights: WeightsByPart
@@ -337,6 +407,7 @@ class MethodSettings(Section):
     hard_negatives: HardNegativeSettings
     adaptation: AdaptationSettings
     crf: CrfSettings
+    track: TrackSettings
     openmmlab: OpenMmLabSettings
 
     def model_for(self, role: Role) -> str:

@@ -4,12 +4,29 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from itertools import islice
-from typing import TypeVar
+from typing import Generic, TypeVar
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 
 READ_AHEAD = 8
+
+
+class Series(Sequence[Item], Generic[Item]):
+    """A value per frame, fetched when asked for, so that memory does not grow with the video."""
+
+    def __init__(self, length: int, fetch: Callable[[int], Item]) -> None:
+        self._indices, self._fetch = range(length), fetch
+
+    @classmethod
+    def of(cls, items: Sequence[Item], indices: range) -> "Series[Item]":
+        return cls(len(indices), lambda place: items[indices[place]])
+
+    def __len__(self) -> int:
+        return len(self._indices)
+
+    def __getitem__(self, index: int) -> Item:  # type: ignore[override]
+        return self._fetch(self._indices[index])
 
 
 def read_ahead(items: Sequence[Item], indices: Iterable[int]) -> Iterator[Item]:

@@ -14,7 +14,7 @@ from vosflow.models.hub import fetch
 from vosflow.models.pretrained import load_pretrained
 from vosflow.models.proposals import dominant_blob, propose
 from vosflow.models.runtime import Runtime
-from vosflow.models.sam import BoxSegmenter
+from vosflow.models.sam import BoxSegmenter, Sam
 
 FRAME, CUP = next(demo.render(demo.SPLITS["val"][1]))
 COCO_CUP = 47
@@ -23,7 +23,7 @@ COCO_CUP = 47
 @pytest.fixture(scope="module")
 def segmenter(defaults, runtime):
     settings = defaults.proposals
-    return BoxSegmenter(fetch(settings.segmenter).path, settings.segmenter_size, runtime)
+    return BoxSegmenter(Sam(fetch(settings.segmenter).path, runtime), settings.segmenter_size)
 
 
 @pytest.fixture(scope="module")
@@ -67,8 +67,8 @@ def test_the_close_up_lands_where_the_object_is(proposals, segmenter):
 
 def test_a_blob_dominates_only_with_most_of_the_motion():
     large, small = rectangle(0, 0, 20, 20), rectangle(50, 50, 60, 60)
-    assert np.array_equal(dominant_blob(large | small), large)
-    assert dominant_blob(small | rectangle(70, 50, 80, 60)) is None
+    assert np.array_equal(dominant_blob(large | small), [large])
+    assert not dominant_blob(small | rectangle(70, 50, 80, 60))
 
 
 def test_another_kind_of_model_is_refused_and_not_filled_with_random_weights(defaults):
@@ -83,7 +83,7 @@ def test_bfloat16_gives_the_proposals_of_float32(defaults):
     def cup(dtype):
         runtime = Runtime(torch.device("cpu"), dtype)
         detector = Detector(fetch(settings.detector).path, settings.detector_size, runtime)
-        segmenter = BoxSegmenter(fetch(settings.segmenter).path, settings.segmenter_size, runtime)
+        segmenter = BoxSegmenter(Sam(fetch(settings.segmenter).path, runtime), 256)
         return next(propose([FRAME], [CUP], detector, segmenter, settings))
 
     coarse, exact = cup(torch.bfloat16), cup(torch.float32)
@@ -94,7 +94,7 @@ def test_bfloat16_gives_the_proposals_of_float32(defaults):
 def test_a_batch_gives_each_frame_the_proposals_that_it_gets_alone(defaults):
     runtime, settings = Runtime(torch.device("cpu"), torch.float32), defaults.proposals
     detector = Detector(fetch(settings.detector).path, 320, runtime)
-    segmenter = BoxSegmenter(fetch(settings.segmenter).path, 128, runtime)
+    segmenter = BoxSegmenter(Sam(fetch(settings.segmenter).path, runtime), 128)
     frames = [FRAME, np.zeros_like(FRAME), FRAME[:, ::-1].copy()]
     motion = [CUP, np.zeros_like(CUP), CUP[:, ::-1].copy()]
     batch = list(propose(frames, motion, detector, segmenter, settings))

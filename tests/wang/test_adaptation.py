@@ -89,11 +89,7 @@ def test_sampled_pixels_get_the_logits_of_the_dense_prediction(defaults, encoder
     assert sampled.numpy() == pytest.approx(dense, abs=1e-3)
 
 
-# The twin is the cup pixel for pixel, so learning alone cannot drop one and keep all of the other.
-@pytest.mark.parametrize(("drop_negatives", "cup_share"), [(True, 0.9), (False, 0.3)])
-def test_hard_negatives_suppress_a_look_alike_that_is_otherwise_kept(
-    defaults, segment, drop_negatives, cup_share
-):
+def test_hard_negatives_suppress_a_look_alike_that_is_otherwise_kept(defaults, segment):
     # The twin starts hidden behind the cup, so the first frame teaches nothing against it.
     scene = demo.Scene("", demo.CUP, demo.GRASS, 80, (150, 70), (150, 70), (9, 0), (4, 0), 13)
     frames, truth = zip(*demo.render(scene), strict=True)
@@ -102,15 +98,20 @@ def test_hard_negatives_suppress_a_look_alike_that_is_otherwise_kept(
     proposals = [instances(*pair) for pair in zip(truth, twin, strict=True)]
     hard = list(sequence_hard_negatives(frames, proposals, truth, defaults.hard_negatives))
 
-    def kept(hard_negatives):
-        switches = {"hard_negatives": hard_negatives, "drop_negatives": drop_negatives}
-        last = segment(frames, truth, hard, truth=truth[0], **switches)[len(frames) - 1] > 0.5
-        return share_inside(np.array([truth[-1], twin[-1]]), last)
+    def kept(**switches):
+        """The shares of the cup and of its twin, on each frame."""
+        found = segment(frames, truth, hard, truth=truth[0], **switches)
+        return np.array(
+            [share_inside(np.array([truth[i], twin[i]]), found[i] > 0.5) for i in found]
+        ).T
 
-    (cup_without, twin_without), (cup_with, twin_with) = kept(False), kept(True)
-    assert min(cup_without, twin_without) > 0.9
-    assert cup_with > cup_share
-    assert twin_with < cup_with / 3
+    assert kept(hard_negatives=False)[:, -1].min() > 0.9
+    cup_kept, twin_kept = kept()
+    assert cup_kept.min() > 0.6
+    assert cup_kept[-1] > 0.9
+    assert twin_kept[-1] < 0.1
+    # The twin is the cup pixel for pixel, so the steps alone suppress both.
+    assert kept(drop_negatives=False)[1, 1:].min() < 0.1
 
 
 @pytest.mark.parametrize("scope", ["head", "network"])

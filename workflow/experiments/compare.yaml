@@ -10,6 +10,8 @@ rows:
     published: {J_mean: 0.816, F_mean: 0.797}
   chain:
     set: {method: chain}
+  track:
+    set: {method: track}
 
 # The rows' published figures are shown only beside results on the whole of this split.
 published_on: {dataset: davis2016, split: val}

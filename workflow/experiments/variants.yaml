@@ -20,6 +20,9 @@ rows:
   wang, no hard negatives:
     set: {method: wang, adaptation: {hard_negatives: false}}
     builds_on: wang
+  wang, the paper's examples:
+    set: {method: wang, adaptation: {confirm_positives: false, reach: null}}
+    builds_on: wang
   chain:
     set: {method: chain}
   chain, one-shot:

@@ -8,12 +8,13 @@ from vosflow.arrays import Frame, Mask
 from vosflow.data.images import read_frame
 from vosflow.data.masks import open_mask, read_mask
 from vosflow.data.sequence import VideoSequence
+from vosflow.geometry import resize_mask
 
 
 def read_truth(sequence: VideoSequence, index: int, shape: tuple[int, int]) -> Mask:
     path = sequence.annotations[index]
     if sequence.fbms_threshold is None:
-        return read_mask(path, shape)
+        return resize_mask(read_mask(path, sequence.full_shape or shape), shape)
     with open_mask(path, shape) as image:
         # FBMS has grey masks on black, and colour masks on white.
         if image.mode == "L":

@@ -8,9 +8,9 @@ import dataclasses
 import io
 import zipfile
 import zlib
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable
 from pathlib import Path
-from typing import Any, Generic, TypeVar
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -18,9 +18,9 @@ from pydantic import BaseModel
 
 from vosflow.errors import VosflowError
 from vosflow.files import FORMAT_VERSION, atomic, digest
+from vosflow.streaming import Series
 
 Arrays = dict[str, NDArray[Any]]
-Item = TypeVar("Item")
 
 RECEIPT = "receipt.json"
 
@@ -89,10 +89,10 @@ class Archive:
         names = {file.partition(".")[0] for folder, _, file in members if int(folder) == index}
         return {name: self.read(index, name) for name in names}
 
-    def series(self, name: str) -> "Series[NDArray[Any]]":
+    def series(self, name: str) -> Series[NDArray[Any]]:
         return Series(len(self.indices), lambda index: self.read(index, name))
 
-    def records(self, kind: Any) -> "Series[Any]":
+    def records(self, kind: Any) -> Series[Any]:
         """Rebuild a dataclass of arrays for each frame."""
         names = [field.name for field in dataclasses.fields(kind)]
         return Series(len(self.indices), lambda i: kind(**{n: self.read(i, n) for n in names}))
@@ -102,16 +102,3 @@ class Archive:
             return np.load(io.BytesIO(self._file.read(f"{stem}.npy")), allow_pickle=False)
         except (zipfile.BadZipFile, zlib.error) as error:
             raise VosflowError(f"{self.path} is damaged. Delete it and run again.") from error
-
-
-class Series(Sequence[Item], Generic[Item]):
-    """A value per frame, fetched when asked for, so that memory does not grow with the video."""
-
-    def __init__(self, length: int, fetch: Callable[[int], Item]) -> None:
-        self._indices, self._fetch = range(length), fetch
-
-    def __len__(self) -> int:
-        return len(self._indices)
-
-    def __getitem__(self, index: int) -> Item:  # type: ignore[override]
-        return self._fetch(self._indices[index])

@@ -8,10 +8,12 @@ from vosflow.data import davis, fbms
 from vosflow.data.sequence import OfficialSplit, VideoSequence
 from vosflow.errors import VosflowError
 
-Dataset = Literal["davis2016", "fbms", "demo"]
+BuiltIn = Literal["davis2016", "fbms", "demo"]
 """The demo set is in the layout of DAVIS 2016."""
 
-DATASETS = get_args(Dataset)
+Dataset = Literal[BuiltIn, "videos"]
+
+BUILT_IN, DATASETS = get_args(BuiltIn), get_args(Dataset)
 
 SPLITS: dict[str, OfficialSplit] = {"train": "train", "dev": "train", "val": "val", "test": "val"}
 """The official list from which each split comes. What DAVIS calls val, FBMS calls test."""
@@ -23,6 +25,8 @@ def split_name(dataset: str, split: str) -> str:
 
 def absence(dataset: str, data: Path, split: str) -> str | None:
     """Say so if the split is not there at all, as opposed to there and damaged."""
+    if dataset == "videos":
+        return None
     return fbms.absence(data, SPLITS[split]) if dataset == "fbms" else davis.absence(data)
 
 
@@ -34,8 +38,8 @@ def load_sequences(
     fbms_thresholds: Mapping[str, float] | None = None,
 ) -> list[VideoSequence]:
     """List a split. `train` is the whole official list, and `dev` the part named in `dev_names`."""
-    if dataset not in DATASETS:
-        raise VosflowError(f"There is no data set {dataset!r}. Use one of {', '.join(DATASETS)}.")
+    if dataset not in BUILT_IN:
+        raise VosflowError(f"There is no data set {dataset!r}. Use one of {', '.join(BUILT_IN)}.")
     if split not in SPLITS:
         raise VosflowError(f"There is no split {split!r}. Use one of {', '.join(SPLITS)}.")
     if dataset == "fbms":
@@ -54,6 +58,8 @@ def load_sequences(
 
 def caveats(dataset: str, data: Path, split: str, sequences: Sequence[VideoSequence]) -> list[str]:
     """A sentence for each reason why scores on this data differ from the benchmark's."""
+    if dataset == "videos":
+        return []
     if dataset == "demo" or (dataset != "fbms" and davis.is_synthetic(data)):
         return ["The demo set is synthetic: its scores say nothing about real video."]
     notes, official = [], SPLITS[split]

@@ -19,6 +19,8 @@ class VideoSequence:
     """DAVIS's abbreviations for what makes the sequence hard."""
     fbms_threshold: float | None = None
     """Set if FBMS's protocol holds: the share of full scale above which grey is foreground."""
+    full_shape: tuple[int, int] | None = None
+    """Set for a user's video: the size of its masks, which `frames` may have been shrunk from."""
 
     def __hash__(self) -> int:
         return hash(self.name)
@@ -29,5 +31,7 @@ class VideoSequence:
 
     @property
     def scored(self) -> list[int]:
-        """FBMS scores every annotated frame. DAVIS leaves out the first and the last."""
-        return sorted(self.annotations) if self.is_fbms else list(range(1, len(self.frames) - 1))
+        """DAVIS leaves out the first and the last frame. Elsewhere, every annotated one counts."""
+        if self.is_fbms or self.full_shape:
+            return sorted(self.annotations)
+        return list(range(1, len(self.frames) - 1))

@@ -42,7 +42,7 @@ def score_sequence(
             f"The sequence {sequence.frames[0].parent} is too short to score, because the first "
             "and last frames do not count. Give it at least 3 frames, or take it off the list."
         )
-    shape = Frames(sequence.frames).shape
+    shape = sequence.full_shape or Frames(sequence.frames).shape
     measures = {name: measure for name, measure in AGAINST_TRUTH.items() if name in metrics}
     measures |= FOR_F_SCORE if sequence.is_fbms and "J" in metrics else {}
     values: dict[str, list[float]] = {name: [] for name in measures}

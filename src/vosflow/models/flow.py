@@ -1,16 +1,19 @@
 """A sequence's optical flow, and the portable model for it."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import lru_cache
 
 import cv2
 import numpy as np
 
 from vosflow.arrays import Flow, Frame
 from vosflow.geometry import Shape, fit, resize, resize_flow
-from vosflow.streaming import in_batches
+from vosflow.streaming import Series, in_batches
 
 FlowModel = Callable[[list[tuple[Frame, Frame]]], Iterable[Flow]]
 """Gives the flow from the first to the second of each pair, on any grid."""
+
+RECENT_FLOWS = 8
 
 SMALLEST_SIDE = 32
 """DIS needs room for a pyramid of 8-pixel patches."""
@@ -26,6 +29,16 @@ def sequence_flow(
         return
     for count, flow in enumerate(in_batches(model, _pairs(iter(frames)), batch), start=1):
         yield resize_flow(flow if count < len(frames) else -flow, shape)
+
+
+def flow_on_demand(frames: Sequence[Frame], model: FlowModel, size: int) -> Series[Flow]:
+    """Each frame's flow to the next, for a method that needs only a few. The last has none."""
+
+    @lru_cache(RECENT_FLOWS)
+    def flow(index: int) -> Flow:
+        return next(sequence_flow([frames[index], frames[index + 1]], model, size))
+
+    return Series(len(frames) - 1, flow)
 
 
 class DenseInverseSearch:

@@ -5,6 +5,7 @@ A model is a Hugging Face id or a folder in that format, or the address or path 
 
 import os
 import re
+from contextlib import suppress
 from pathlib import Path
 
 from pydantic import BaseModel
@@ -52,6 +53,19 @@ def fetch(name: str, revision: str | None = None) -> Checkpoint:
         )
     checkpoint.revision = checkpoint.revision or checksum(checkpoint.path)
     return checkpoint
+
+
+def cached_or_fetched(name: str) -> Checkpoint:
+    """Ask the hub only for a model that is not here yet, so that a start waits for no network."""
+    if not local_path(name):
+        from huggingface_hub import try_to_load_from_cache
+
+        # A name that is no valid id raises ValueError here, and gets its message from `fetch`.
+        with suppress(ValueError):
+            config = try_to_load_from_cache(name, "config.json")
+            if isinstance(config, str) and is_whole(folder := Path(config).parent):
+                return Checkpoint(name=name, path=folder, revision=folder.name)
+    return fetch(name)
 
 
 def _is_pth(name: str) -> bool:

@@ -1,6 +1,6 @@
 """Instance proposals: boxes from a detector and from motion, made into masks by SAM 2."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 
 import cv2
 import numpy as np
@@ -13,6 +13,24 @@ from vosflow.models.detector import Detections, Detector
 from vosflow.models.sam import BoxSegmenter
 from vosflow.settings import ProposalSettings
 
+MAX_BLOBS = 4
+
+SMALLEST_BLOB = 0.15
+"""As a share of the motion mask."""
+
+
+def large_blobs(motion: Mask) -> list[Mask]:
+    """The main connected parts of the motion mask, the largest first."""
+    _, labels, stats, _ = cv2.connectedComponentsWithStats(motion.view(np.uint8))
+    areas = stats[1:, cv2.CC_STAT_AREA]
+    largest = np.argsort(-areas, kind="stable")[:MAX_BLOBS]
+    return [labels == 1 + i for i in largest if areas[i] >= SMALLEST_BLOB * areas.sum()]
+
+
+def dominant_blob(motion: Mask) -> list[Mask]:
+    """The connected part that holds most of the motion mask, if one does."""
+    return [blob for blob in large_blobs(motion) if 2 * blob.sum() > motion.sum()]
+
 
 def propose(
     frames: Sequence[Frame],
@@ -20,45 +38,35 @@ def propose(
     detector: Detector,
     segmenter: BoxSegmenter,
     settings: ProposalSettings,
+    find_blobs: Callable[[Mask], list[Mask]] = dominant_blob,
 ) -> Iterator[Instances]:
     """Yield each frame's proposals. The models take all the frames at once."""
-    blobs = [dominant_blob(moving) for moving in motion]
+    blobs = [find_blobs(moving) for moving in motion]
     detections = zip(detector(frames, settings.min_score), motion, blobs, strict=True)
     prompts = [_prompts(*each, settings.max_count) for each in detections]
     masks = segmenter(frames, [prompt.boxes for prompt in prompts])
-    for outlines, prompt, blob in zip(masks, prompts, blobs, strict=True):
+    for outlines, prompt, boxed in zip(masks, prompts, blobs, strict=True):
         found = Instances(outlines, *prompt)
-        detected = found[found.classes != NO_CLASS]
-        is_new = blob is not None and is_undetected_object(
-            found.masks[-1], blob, detected, settings.min_motion_iou
-        )
-        yield found if is_new else detected
+        kept = found.classes != NO_CLASS
+        detected = found[kept]
+        kept[~kept] = [
+            is_undetected_object(mask, blob, detected, settings.min_motion_iou)
+            for mask, blob in zip(outlines[~kept], boxed, strict=True)
+        ]
+        yield found[kept]
 
 
-def _prompts(detections: Detections, motion: Mask, blob: Mask | None, count: int) -> Detections:
-    """The best detections, and then the moving blob's box."""
+def _prompts(detections: Detections, motion: Mask, blobs: list[Mask], count: int) -> Detections:
+    """The best detections, and then the moving blobs' boxes."""
     # In a crowd, a doubtful box that moves matters more than a sure one that does not.
     patches = (motion[window(box, 0, motion.shape)] for box in detections.boxes)
     moving = np.array([patch.sum() / max(patch.size, 1) for patch in patches])
     kept = np.sort(np.argsort(-(detections.scores + moving), kind="stable")[:count])
-    boxes, scores, classes = (
-        detections.boxes[kept],
-        detections.scores[kept],
-        detections.classes[kept],
+    return Detections(
+        np.vstack([detections.boxes[kept], *map(bounding_box, blobs)]),
+        np.pad(detections.scores[kept], (0, len(blobs))),
+        np.pad(detections.classes[kept], (0, len(blobs)), constant_values=NO_CLASS),
     )
-    if blob is None:
-        return Detections(boxes, scores, classes)
-    boxes = np.vstack([boxes, bounding_box(blob)])
-    return Detections(boxes, np.append(scores, np.float32(0)), np.append(classes, NO_CLASS))
-
-
-def dominant_blob(motion: Mask) -> Mask | None:
-    """The connected part that holds most of the motion mask, if one does."""
-    _, labels, stats, _ = cv2.connectedComponentsWithStats(motion.view(np.uint8))
-    areas = stats[1:, cv2.CC_STAT_AREA]
-    if 2 * areas.max(initial=0) <= areas.sum():
-        return None
-    return labels == 1 + areas.argmax()
 
 
 def is_undetected_object(mask: Mask, blob: Mask, detected: Instances, min_iou: float) -> bool:

@@ -81,7 +81,8 @@ class Pipeline:
             raise VosflowError(
                 f"Another run is using {self.results}. Wait for it, or set results=DIR."
             ) from None
-        for folder in ("artifacts/*", "artifacts/*/*", "jobs", "masks", "tables", "tables/*"):
+        outputs = "frames", "masks", "overlays", "tables", "tables/*"
+        for folder in ("artifacts/*", "artifacts/*/*", "jobs", *outputs):
             for left_by_a_kill in self.results.glob(f"*/{folder}/{PARTIAL_PREFIX}*"):
                 shutil.rmtree(left_by_a_kill)
         write_text(self._plan_file, graph.plan.model_dump_json())

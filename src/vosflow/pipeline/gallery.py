@@ -3,11 +3,11 @@
 import cv2
 import numpy as np
 
-from vosflow.arrays import Frame, Mask
+from vosflow.arrays import Frame
 from vosflow.data.annotated import read_annotated
 from vosflow.data.images import read_frame
 from vosflow.data.sequence import VideoSequence
-from vosflow.geometry import fit, resize
+from vosflow.geometry import fit, resize, resize_mask
 from vosflow.overlay import BLUE, GREEN, ORANGE, PINK, WHITE, outline, tint
 from vosflow.pipeline.artifacts import Artifact
 from vosflow.pipeline.plan import Row
@@ -45,9 +45,10 @@ def _worst_frames(results: Results) -> list[Strip]:
     for (sequence, index), names in worst_for.items():
         frame, truth = read_annotated(sequence, index)
         frame, pictures = _shrunk(frame), []
+        truth = resize_mask(truth, frame.shape)
         for row in rows:
             mask = space.archive(row.masks, sequence).read(index, "mask")
-            drawn = outline(tint(frame, _fitted(mask, frame), PINK), _fitted(truth, frame), WHITE)
+            drawn = outline(tint(frame, resize_mask(mask, frame.shape), PINK), truth, WHITE)
             caption = f"{row.name}: J {100 * scores[row.name][sequence][index]:.1f}"
             pictures.append(Picture(caption, _jpeg(drawn)))
         title = f"{sequence.name}, frame {index}: among the worst of {', '.join(names)}"
@@ -74,7 +75,7 @@ def _wang_examples(results: Results) -> Strip | None:
         if examples := _examples(results, adaptation, sequence, index):
             frame = _shrunk(read_frame(sequence.frames[index]))
             for mask, colour in zip(vars(examples).values(), (GREEN, BLUE, ORANGE), strict=True):
-                frame = tint(frame, _fitted(mask, frame), colour)
+                frame = tint(frame, resize_mask(mask, frame.shape), colour)
             pictures.append(Picture(f"{sequence.name}, frame {index}", _jpeg(frame)))
     return Strip(row.name, pictures) if pictures else None
 
@@ -88,18 +89,16 @@ def _examples(
     results: Results, adaptation: Artifact, sequence: VideoSequence, index: int
 ) -> Examples | None:
     inputs = results.space.inputs(adaptation, sequence)
-    previous = results.space.archive(adaptation, sequence).read(index - 1, "probability") > 127
+    # What the network expected before its steps is not stored. Its mask after them is close.
+    levels = results.space.archive(adaptation, sequence).series("probability")
+    previous, expected = levels[index - 1] > 127, levels[index] > 127
     motion, hard = (inputs[name].read(index, "mask") for name in ("motion", "hard_negatives"))
     settings = AdaptationSettings(**adaptation.settings["adaptation"])
-    return select_examples(previous, motion, hard, settings)
+    return select_examples(previous, expected, motion, hard, settings)
 
 
 def _shrunk(frame: Frame) -> Frame:
     return resize(frame, fit(frame.shape, PICTURE_SIZE))
-
-
-def _fitted(mask: Mask, frame: Frame) -> Mask:
-    return resize(255 * mask.view(np.uint8), frame.shape[:2]) > 127
 
 
 def _jpeg(frame: Frame) -> bytes:

@@ -10,6 +10,7 @@ from vosflow.pipeline.artifacts import Artifact
 from vosflow.pipeline.jobs.environment import EnvironmentJob
 from vosflow.pipeline.jobs.export import ExportJob
 from vosflow.pipeline.jobs.fetch import DatasetJob, ModelJob
+from vosflow.pipeline.jobs.footage import FootageJob
 from vosflow.pipeline.jobs.job import Job
 from vosflow.pipeline.jobs.masks import MasksJob
 from vosflow.pipeline.jobs.page import PageJob
@@ -94,6 +95,8 @@ class Graph:
         return self._add(TrainingJob(space, artifact, needs))
 
     def _data(self, space: Workspace, group: Group) -> list[Job]:
+        if space.dataset == "videos":
+            return [self._add(FootageJob(space))]
         return [] if space.run.data else [self._add(DatasetJob(space, group))]
 
     def _sources(self, space: Workspace, artifact: Artifact) -> list[Job]:

@@ -17,13 +17,15 @@ def check_inputs(graph: Graph) -> None:
     for job in graph:
         if isinstance(job, ArtifactJob) and job.artifact.plugin:
             plugin_digest(job.artifact.plugin)
-    if not graph.plan.run.data:
+    if not graph.plan.run.data and graph.plan.run.dataset != "videos":
         return
     for table in graph.plan.tables:
         space = graph.spaces[table.dataset]
         space.check_data(table.split)
         for folder in (row.masks.files for row in table.rows if row.masks.files):
-            check_masks(folder, space.split(table.split))
+            # A user's videos have no list of frames until they have been decoded.
+            if table.dataset != "videos":
+                check_masks(folder, space.split(table.split))
     for space in {job.space for job in graph if isinstance(job, TrainingJob)}:
         space.check_data("dev")
 

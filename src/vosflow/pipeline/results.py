@@ -77,15 +77,14 @@ class Results:
     def data_notes(self) -> list[str]:
         table, sequences = self.table, self.sequences
         short = ", ".join(sequence.name for sequence in sequences if not sequence.scored)
+        is_own = table.dataset == "videos"
+        split = "" if is_own else f"{split_name(table.dataset, table.split)} split, "
+        reason = "no masks" if is_own else "under 3 frames"
         return [
-            f"Data: {table.dataset}, {split_name(table.dataset, table.split)} split, "
-            f"{len(sequences)} sequences, {self.frame_count:,} frames.",
+            f"Data: {table.dataset}, {split}{len(sequences)} sequences, "
+            f"{self.frame_count:,} frames.",
             *self.caveats,
-            *(
-                [f"Segmented but not scored, as they have under 3 frames: {short}."]
-                if short
-                else []
-            ),
+            *([f"Segmented but not scored, as they have {reason}: {short}."] if short else []),
         ]
 
     def run_notes(self) -> list[str]:

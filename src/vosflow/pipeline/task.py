@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from vosflow.models.runtime import Runtime
 
 Entries = Iterable[tuple[int, Arrays]]
-"""(frame index, arrays) pairs."""
+"""(frame index, arrays) pairs. One with no arrays only reports progress on that frame."""
 
 Inputs = dict[str, Archive]
 """The sequence's archives from earlier stages, by the part that each plays."""
@@ -26,6 +26,16 @@ Sources = dict[VideoSequence, Inputs]
 
 Worker = Callable[[VideoSequence, Inputs], Entries]
 """What a stage's `prepare(task)` returns, once it has loaded its models."""
+
+
+def counted(entries: Entries, bar: Any, frames: int) -> Entries:
+    """Advance a progress bar as each frame is first met, and by `frames` in all."""
+    met = set()
+    for index, arrays in entries:
+        yield index, arrays
+        bar.update(index not in met)
+        met.add(index)
+    bar.update(frames - len(met))
 
 
 @dataclass
@@ -38,7 +48,8 @@ class Task:
     files: Path | None = None
     device_setting: str = "auto"
     gpu_locks: Path | None = None
-    threads: int = 1
+    threads: int | None = 1
+    """With None, torch chooses."""
 
     @cached_property
     def device(self) -> "torch.device":
@@ -47,7 +58,8 @@ class Task:
 
         from vosflow.models.device import choose_device
 
-        torch.set_num_threads(self.threads)
+        if self.threads:
+            torch.set_num_threads(self.threads)
         return choose_device(self.device_setting, self.gpu_locks)
 
     @cached_property

@@ -31,6 +31,8 @@ class Wiring:
     @cached_property
     def masks(self) -> Artifact:
         match self.row.method:
+            case "track":
+                return self.track
             case "choo":
                 rough = {"mask": self.instances}
             case "wang":
@@ -177,6 +179,19 @@ class Wiring:
             models=models,
             reads_annotations=first.source == "annotation",
         )
+
+    # ---- Our own ----
+
+    @property
+    def track(self) -> Artifact:
+        """It needs flow and proposals only at keyframes, so it makes the portable ones itself."""
+        proposals, track = self.row.proposals, self.row.track
+        settings = self._only("flow", "motion", "proposals", "track")
+        # Without the other qualities, so that editing one keeps the results of the rest.
+        settings["track"]["qualities"] = {track.quality: track.effort.model_dump(mode="json")}
+        inputs = {} if self.flow.stage == "flow" else {"flow": self.flow}
+        models = [proposals.detector, proposals.segmenter]
+        return Artifact(stage="track", settings=settings, inputs=inputs, models=models)
 
     # ---- Stages that run a given network ----
 

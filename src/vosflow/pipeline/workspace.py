@@ -3,12 +3,13 @@
 from collections.abc import Iterable
 from functools import cached_property
 from pathlib import Path
-from typing import Literal, NamedTuple
+from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from vosflow.data.archive import Archive, Receipt
 from vosflow.data.datasets import Dataset, load_sequences
 from vosflow.data.davis import is_synthetic
 from vosflow.data.sequence import VideoSequence
+from vosflow.data.videos import list_sources, with_masks
 from vosflow.errors import VosflowError
 from vosflow.files import digest, file_digest, folder_digest
 from vosflow.models.hub import Checkpoint
@@ -18,6 +19,11 @@ from vosflow.provenance import code_digest
 from vosflow.setting_types import Split
 from vosflow.settings import RunSettings
 from vosflow.weights import file_name
+
+if TYPE_CHECKING:
+    from vosflow.data.footage import Footage
+
+FOOTAGE = "footage.json"
 
 Fingerprint = dict[str, str]
 
@@ -49,10 +55,16 @@ class Workspace:
     @cached_property
     def trainer(self) -> "Workspace":
         """Where the trainings are. Both papers train on DAVIS, and only test on FBMS."""
-        return Workspace(self.run, self.commit, "davis2016") if self.dataset == "fbms" else self
+        only_tests = self.dataset in ("fbms", "videos")
+        return Workspace(self.run, self.commit, "davis2016") if only_tests else self
 
     def split(self, split: Split) -> list[VideoSequence]:
-        if split not in self._splits:
+        if split not in self._splits and self.dataset == "videos":
+            self._splits[split] = [
+                with_masks(self.footage(name).sequence(name, self.footage_folder(name)), self.data)
+                for name in list_sources(self.data)
+            ]
+        elif split not in self._splits:
             dev_names, thresholds = self.run.dev_sequences[self.dataset], self.run.fbms_thresholds
             self._splits[split] = load_sequences(
                 self.dataset, self.data, split, dev_names, thresholds
@@ -67,12 +79,25 @@ class Workspace:
 
     def check_data(self, split: Split) -> None:
         """Refuse now what can be seen without opening an image, not after all the other work."""
+        if self.dataset == "videos":
+            list_sources(self.run.data)
+            if split != "val":
+                raise VosflowError("dataset=videos has no splits. Leave split out.")
+            return
         if self.dataset == "demo" and not is_synthetic(self.data):
             raise VosflowError(f"{self.data} is not the demo set. Add dataset=davis2016.")
         for sequence in self.split(split):
             for index in [0] * sequence.scores_stability + sequence.scored:
                 if not (annotation := sequence.annotations[index]).is_file():
                     raise VosflowError(f"The annotation {annotation} is missing. Restore it.")
+
+    def footage_folder(self, name: str) -> Path:
+        return self.root / "frames" / name
+
+    def footage(self, name: str) -> "Footage":
+        from vosflow.data.footage import Footage
+
+        return Footage.model_validate_json((self.footage_folder(name) / FOOTAGE).read_bytes())
 
     def folder(self, artifact: Artifact) -> Path:
         return self.root / "artifacts" / artifact.stage / artifact.digest
@@ -151,5 +176,6 @@ class Workspace:
 
     def _annotations(self, sequence: VideoSequence) -> list[object]:
         contents = self.contents(sequence.annotations.values())
-        protocol = [list(sequence.annotations), sequence.fbms_threshold] if sequence.is_fbms else []
+        is_sparse = sequence.is_fbms or sequence.full_shape
+        protocol = [list(sequence.annotations), sequence.fbms_threshold] if is_sparse else []
         return [contents, sequence.scores_stability, *protocol]

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
+import numpy as np
 import torch
 
 from vosflow.arrays import Frame, Heatmap, Mask
@@ -14,6 +15,9 @@ from vosflow.streaming import read_ahead
 from vosflow.wang.examples import select_examples
 from vosflow.wang.learner import Learner
 from vosflow.wang.network import AdaptiveNetwork, look_at
+
+KEPT = 0.75
+"""The least probability of a positive: enough to keep it, and little enough for the CRF to undo."""
 
 
 @dataclass(frozen=True)
@@ -48,13 +52,18 @@ class OnlineAdaptation:
             previous = truth
             for index, frame in zip(indices, read_ahead(frames, indices), strict=True):
                 views = look_at(frame, previous, settings.views)
-                examples = select_examples(previous, motion[index], hard_negatives[index], settings)
-                if settings.online and examples:
+                probability, examples = one_shot.predict(views), None
+                if settings.online:
+                    # The one-shot network still knows an object that a look-alike has made the
+                    # adapted one forget.
+                    expected = np.maximum(probability, network.predict(views)) > 0.5
+                    evidence = motion[index], hard_negatives[index]
+                    examples = select_examples(previous, expected, *evidence, settings)
+                if examples:
                     learner.adapt(views, examples)
                     probability = network.predict(views)
                     if settings.drop_negatives:
                         probability[examples.certain_background()] = 0
-                else:
-                    probability = one_shot.predict(views)
+                        probability[examples.positives] = probability[examples.positives].clip(KEPT)
                 previous = probability > 0.5
                 yield index, probability

@@ -42,16 +42,27 @@ def positives(previous: Mask, motion: Mask, erosion: float) -> Mask:
 
 
 def select_examples(
-    previous: Mask, motion: Mask, hard_negatives: Mask, settings: AdaptationSettings
+    previous: Mask, expected: Mask, motion: Mask, hard_negatives: Mask, settings: AdaptationSettings
 ) -> Examples | None:
-    """Give None where there are no positives, and so nothing safe to learn."""
+    """Give None where there are no positives, and so nothing safe to learn.
+
+    `expected` is the network's mask for this frame before it learns from it.
+    """
     nothing = np.zeros_like(previous)
     moving = motion if settings.motion_positives else ~nothing
     found = positives(previous, moving, settings.erosion)
+    if settings.confirm_positives:
+        # Flow bleeds into the background that a fast object has just left, so Eq. 4 takes that in.
+        # As the hardest pixels, those few would then be all that the network learns from.
+        found &= expected
     if not found.any():
         return None
+    far = negatives(found, settings.negative_distance)
+    if settings.reach is not None:
+        # Eq. 3 leaves a close-up with no negatives, and a static neighbour free to join the mask.
+        far |= negatives(previous | (expected & moving), settings.reach)
     return Examples(
         positives=found,
-        negatives=negatives(found, settings.negative_distance),
+        negatives=far,
         hard_negatives=hard_negatives & ~found if settings.hard_negatives else nothing,
     )

@@ -2,6 +2,8 @@
 
 from collections.abc import Sequence
 
+from vosflow.arrays import Mask
+from vosflow.data.sequence import VideoSequence
 from vosflow.files import atomic, digest, folder_digest
 from vosflow.pipeline.jobs.job import Job
 from vosflow.pipeline.plan import Row
@@ -13,6 +15,7 @@ class MasksJob(Job):
     def __init__(self, space: Workspace, row: Row, split: Split, needs: Sequence[Job]) -> None:
         super().__init__(space, "masks", row.name, needs)
         self.row, self.split, self.folder = row, split, space.root / "masks" / row.name
+        self.overlays = space.root / "overlays" / row.name
 
     def stamp(self) -> str:
         sources = {
@@ -22,18 +25,27 @@ class MasksJob(Job):
             ]
             for sequence in self.space.split(self.split)
         }
-        return digest([sources, folder_digest(self.folder, "*/[!.]*.png")])
+        overlays = folder_digest(self.overlays, "*.mp4")
+        return digest([sources, folder_digest(self.folder, "*/[!.]*.png"), overlays])
 
     def outdated(self) -> str | None:
         return self.unless_stamped(f"{self.folder} holds other masks")
 
     def run(self, threads: int) -> None:
-        from vosflow.data.masks import write_mask
+        from vosflow.export import write_masks, write_overlay
 
-        # The whole folder is replaced, so that masks from two sets of settings never mix.
+        space, sequences = self.space, self.space.split(self.split)
+
+        def masks(sequence: VideoSequence) -> Sequence[Mask]:
+            return space.archive(self.row.masks, sequence).series("mask")
+
+        # A folder is replaced whole, so that masks from two sets of settings never mix.
         with atomic(self.folder) as draft:
-            for sequence in self.space.split(self.split):
-                (draft / sequence.name).mkdir(parents=True)
-                masks = self.space.archive(self.row.masks, sequence).series("mask")
-                for frame, mask in zip(sequence.frames, masks, strict=True):
-                    write_mask(draft / sequence.name / f"{frame.stem}.png", mask)
+            for sequence in sequences:
+                write_masks(draft / sequence.name, sequence, masks(sequence))
+        if space.dataset == "videos":
+            with atomic(self.overlays) as draft:
+                draft.mkdir()
+                for each in sequences:
+                    seconds = space.footage(each.name).seconds
+                    write_overlay(draft / f"{each.name}.mp4", each, masks(each), seconds)

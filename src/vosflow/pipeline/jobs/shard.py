@@ -9,7 +9,7 @@ from vosflow.data.archive import NOT_WHOLE, Receipt, write_archive
 from vosflow.data.sequence import VideoSequence
 from vosflow.pipeline.artifacts import Artifact
 from vosflow.pipeline.jobs.job import ArtifactJob, Job
-from vosflow.pipeline.task import Entries, Task, Worker
+from vosflow.pipeline.task import Task, Worker, counted
 from vosflow.pipeline.workspace import Fingerprint, Group, Workspace
 from vosflow.progress import progress
 
@@ -86,12 +86,7 @@ class ShardJob(ArtifactJob):
         bar: Any,
     ) -> None:
         inputs = self.space.inputs(self.artifact, sequence)
-        started, frames_after = time.perf_counter(), bar.n + len(sequence.frames)
-
-        def entries() -> Entries:
-            for entry in worker(sequence, inputs):
-                yield entry
-                bar.update()
+        started = time.perf_counter()
 
         def receipt() -> Receipt:
             seconds = time.perf_counter() - started
@@ -100,8 +95,8 @@ class ShardJob(ArtifactJob):
                 commit=self.space.commit,
                 hardware=task.hardware,
                 seconds=seconds,
-                threads=task.threads,
+                threads=task.threads or 1,
             )
 
-        write_archive(self.space.archive_path(self.artifact, sequence), entries(), receipt)
-        bar.update(frames_after - bar.n)
+        entries = counted(worker(sequence, inputs), bar, len(sequence.frames))
+        write_archive(self.space.archive_path(self.artifact, sequence), entries, receipt)

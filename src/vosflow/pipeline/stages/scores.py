@@ -5,10 +5,12 @@
 
 import numpy as np
 
+from vosflow.arrays import Mask
 from vosflow.data.annotated import read_truth
 from vosflow.data.archive import Archive
 from vosflow.data.images import Frames
 from vosflow.data.sequence import VideoSequence
+from vosflow.geometry import resize_mask
 from vosflow.metrics.region import region_similarity
 from vosflow.metrics.summary import Scores, score_sequence, summarise_sequence
 from vosflow.pipeline.task import Entries, Inputs, Task, Worker
@@ -19,10 +21,15 @@ def prepare(task: Task) -> Worker:
         if not sequence.scored:
             return []
         masks, first = inputs["masks"], sequence.annotations.get(0)
-        values = score_sequence(sequence, lambda index: masks.read(index, "mask"))
+
+        def prediction(index: int) -> Mask:
+            mask = masks.read(index, "mask")
+            return resize_mask(mask, sequence.full_shape or mask.shape)
+
+        values = score_sequence(sequence, prediction)
         if 0 in masks.indices and first and first.is_file():
-            truth = read_truth(sequence, 0, Frames(sequence.frames).shape)
-            values["first_J"] = np.array(region_similarity(masks.read(0, "mask"), truth))
+            truth = read_truth(sequence, 0, sequence.full_shape or Frames(sequence.frames).shape)
+            values["first_J"] = np.array(region_similarity(prediction(0), truth))
         return [(0, {"frames": np.array(sequence.scored), **values})]
 
     return work

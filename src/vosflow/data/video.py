@@ -1,0 +1,116 @@
+"""Video files, read as a player shows them and written so that a browser plays them."""
+
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from fractions import Fraction
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import av
+import numpy as np
+
+from vosflow.arrays import Frame
+from vosflow.errors import VosflowError
+
+CONTAINERS = "mov,matroska,avi,mpegts,mpeg,flv,asf,ogg,gif"
+"""FFmpeg would also render a text file as video, and fetch whatever a playlist names."""
+
+DEFAULT_RATE = 24
+
+SLACK_FRAMES = 3
+"""How far short of its stated length a whole video may end."""
+
+CLOCK = Fraction(1, 90_000)
+
+
+class TimedFrame(NamedTuple):
+    seconds: float
+    frame: Frame
+
+
+def read_video(path: Path) -> Iterator[TimedFrame]:
+    """Yield each frame once, upright and in 8-bit RGB, however unevenly they are spaced."""
+    with _opened(path) as (container, stream):
+        yield from _decode(container, stream, path)
+
+
+def stated_frames(path: Path) -> int:
+    """How many frames the header promises, or 0."""
+    with _opened(path) as (container, stream):
+        return int(_stated_seconds(container, stream) * (stream.average_rate or 0))
+
+
+@contextmanager
+def _opened(path: Path) -> Iterator[tuple[Any, Any]]:
+    options, covers = {"format_whitelist": CONTAINERS}, av.stream.Disposition.attached_pic
+    try:
+        # Opened by us, as FFmpeg reads a name with a colon as a protocol.
+        with (
+            path.open("rb") as file,
+            av.open(file, "r", options=options, metadata_errors="ignore") as container,
+        ):
+            streams = (s for s in container.streams.video if not s.disposition & covers)
+            if not (stream := next(streams, None)) or not stream.codec_context:
+                raise VosflowError(f"{path} has no video that can be decoded. Name a video file.")
+            yield container, stream
+    except av.FFmpegError as error:
+        raise VosflowError(
+            f"{path} is not a video, or is damaged or cut short ({error.strerror}). "
+            "Name a whole video file, or a folder of frames."
+        ) from None
+
+
+def _decode(container: Any, stream: Any, path: Path) -> Iterator[TimedFrame]:
+    rate, count, end = float(stream.average_rate or DEFAULT_RATE), 0, 0.0
+    # All streams, because the stated length may be the sound's.
+    for packet in container.demux():
+        if (start := packet.pts if packet.pts is not None else packet.dts) is not None:
+            end = max(end, float((start + (packet.duration or 0)) * packet.time_base))
+        if packet.stream is not stream:
+            continue
+        for frame in packet.decode():
+            if frame.is_corrupt or packet.is_corrupt:
+                raise VosflowError(
+                    f"{path} is damaged or cut short at frame {count}. Copy it again."
+                )
+            yield TimedFrame(count / rate if frame.time is None else frame.time, _upright(frame))
+            count += 1
+    # FFmpeg takes the end of a truncated file for the end of the video.
+    if end + SLACK_FRAMES / rate < (stated := _stated_seconds(container, stream)):
+        raise VosflowError(
+            f"{path} is cut short: it has {end:.1f} of its {stated:.1f} seconds. Copy it again."
+        )
+
+
+def _stated_seconds(container: Any, stream: Any) -> float:
+    if container.format.name == "avi":
+        # Here FFmpeg shortens the duration to fit the file, but keeps the header's count.
+        return float(stream.frames * stream.time_base)
+    return (container.duration or 0) / av.time_base
+
+
+def _upright(frame: av.VideoFrame) -> Frame:
+    pixels = frame.to_ndarray(format="rgb24")
+    if matrix := frame.side_data.get("DISPLAYMATRIX"):
+        # The matrix covers mirroring too, which `frame.rotation` leaves out.
+        (a, b), (c, d) = np.frombuffer(bytes(matrix), np.int32).reshape(3, 3)[:2, :2].tolist()
+        if abs(b) > abs(a):
+            pixels, a, d = pixels.transpose(1, 0, 2), c, b
+        pixels = pixels[:: -1 if d < 0 else 1, :: -1 if a < 0 else 1]
+    return np.ascontiguousarray(pixels, np.uint8)
+
+
+def write_video(path: Path, frames: Iterable[TimedFrame], shape: tuple[int, int]) -> None:
+    """H.264 in MP4. Its colours need even sides, so an odd one gains a line."""
+    padding = [(0, side % 2) for side in shape] + [(0, 0)]
+    with path.open("wb") as file, av.open(file, "w", format="mp4") as container:
+        stream = container.add_stream("libx264", DEFAULT_RATE, {"preset": "superfast"})
+        stream.height, stream.width = (side + side % 2 for side in shape)
+        stream.pix_fmt, stream.codec_context.time_base = "yuv420p", CLOCK
+        tick = -1
+        for seconds, pixels in frames:
+            frame = av.VideoFrame.from_ndarray(np.pad(pixels, padding, "edge"), "rgb24")
+            frame.pts = tick = max(round(seconds / CLOCK), tick + 1)
+            frame.time_base = CLOCK
+            container.mux(stream.encode(frame))
+        container.mux(stream.encode())

@@ -1,0 +1,31 @@
+"""A video's masks as the files that people look at."""
+
+from collections.abc import Iterable
+from pathlib import Path
+
+from vosflow.arrays import Mask
+from vosflow.data.images import Frames
+from vosflow.data.masks import write_mask
+from vosflow.data.sequence import VideoSequence
+from vosflow.geometry import resize_mask
+from vosflow.overlay import PINK, WHITE, outline, tint
+
+
+def mask_names(sequence: VideoSequence) -> list[str]:
+    return [f"{frame.stem}.png" for frame in sequence.frames]
+
+
+def write_masks(folder: Path, sequence: VideoSequence, masks: Iterable[Mask]) -> None:
+    folder.mkdir(parents=True)
+    for name, mask in zip(mask_names(sequence), masks, strict=True):
+        write_mask(folder / name, resize_mask(mask, sequence.full_shape or mask.shape))
+
+
+def write_overlay(
+    path: Path, sequence: VideoSequence, masks: Iterable[Mask], seconds: list[float]
+) -> None:
+    from vosflow.data.video import TimedFrame, write_video
+
+    frames = Frames(sequence.frames)
+    drawn = (outline(tint(f, m, PINK), m, WHITE) for f, m in zip(frames, masks, strict=True))
+    write_video(path, map(TimedFrame, seconds, drawn), frames.shape)

@@ -1,0 +1,36 @@
+"""Writes `mask`: the final segmentation of `track`."""
+
+from vosflow.data.images import Frames
+from vosflow.data.sequence import VideoSequence
+from vosflow.models.detector import Detector
+from vosflow.models.flow import DenseInverseSearch, flow_on_demand
+from vosflow.models.sam_memory import RememberingSam
+from vosflow.pipeline.task import Entries, Inputs, Task, Worker
+from vosflow.settings import MotionSettings, ProposalSettings, TrackSettings
+from vosflow.track.packed import PackedMasks
+from vosflow.track.tracker import Tracker
+
+
+def prepare(task: Task) -> Worker:
+    proposals, size = ProposalSettings(**task.settings["proposals"]), task.settings["flow"]["size"]
+    tracker = Tracker(
+        Detector(task.models[proposals.detector], proposals.detector_size, task.runtime),
+        RememberingSam(task.models[proposals.segmenter], task.runtime),
+        TrackSettings(**task.settings["track"]),
+        MotionSettings(**task.settings["motion"]),
+        proposals,
+    )
+
+    def work(sequence: VideoSequence, inputs: Inputs) -> Entries:
+        frames, masks = Frames(sequence.frames), {}
+        if "flow" in inputs:
+            flows = inputs["flow"].series("flow")
+        else:
+            flows = flow_on_demand(frames, DenseInverseSearch(size), size)
+        for index, mask in tracker.segment(frames, flows):
+            masks[index] = PackedMasks.of(mask)
+            yield index, {}
+        for index in range(len(frames)):
+            yield index, {"mask": masks[index].unpack()}
+
+    return work

@@ -1,0 +1,103 @@
+"""Select, follow and check, over a whole video."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import partial
+
+from vosflow.arrays import Flow, Frame, Mask
+from vosflow.geometry import share_inside
+from vosflow.models.close_up import close_up_mask
+from vosflow.models.detector import Detector
+from vosflow.models.proposals import large_blobs, propose
+from vosflow.models.sam import BoxSegmenter
+from vosflow.models.sam_memory import RememberingSam
+from vosflow.motion import motion_masks
+from vosflow.settings import MotionSettings, ProposalSettings, TrackSettings
+from vosflow.streaming import Series
+from vosflow.track.coverage import Coverage
+from vosflow.track.following import Follower
+from vosflow.track.movers import Mover, find_movers
+from vosflow.track.shots import find_shots
+from vosflow.track.trails import best_seed, best_trail
+
+
+@dataclass(frozen=True)
+class Shot:
+    frames: Sequence[Frame]
+    flows: Sequence[Flow]
+    """From each frame but the last to the next."""
+    motion: Sequence[Mask]
+    """For the same frames."""
+
+
+def keyframes(count: int, gap: int, fewest: int) -> list[int]:
+    """The middles of equal stretches of `count` frames."""
+    stretches = min(max(round(count / gap), fewest), count)
+    return [int((place + 0.5) * count / stretches) for place in range(stretches)]
+
+
+@dataclass(frozen=True)
+class Tracker:
+    detector: Detector
+    sam: RememberingSam
+    settings: TrackSettings
+    motion: MotionSettings
+    proposals: ProposalSettings
+
+    def segment(self, frames: Sequence[Frame], flows: Sequence[Flow]) -> Iterator[tuple[int, Mask]]:
+        """Yield (index, mask) pairs as they are found. A frame's last mask is its final one.
+
+        Flows are asked for only near keyframes, so they are best computed on demand.
+        """
+        for indices in find_shots(frames, self.settings.cuts):
+            shot_flows = Series.of(flows, indices[:-1])
+            motion = motion_masks(shot_flows, frames[0].shape[:2], self.motion)
+            shot = Shot(Series.of(frames, indices), shot_flows, motion)
+            yield from ((indices[index], mask) for index, mask in self._segment_shot(shot))
+
+    def _segment_shot(self, shot: Shot) -> Iterator[tuple[int, Mask]]:
+        settings, effort = self.settings, self.settings.effort
+        chosen = keyframes(len(shot.flows), effort.keyframe_gap, effort.fewest_keyframes)
+        found = open_questions = [self._movers(shot, index) for index in chosen]
+        coverage = Coverage(shot.frames[0].shape[:2], settings.selection)
+        while trail := best_trail(open_questions):
+            seed = best_seed(trail)
+            for index, mask in self._follow(shot, seed, coverage):
+                coverage.add(index, mask)
+                yield index, coverage[index]
+            open_questions = [
+                coverage.unexplained([mover for mover in movers if mover is not seed], rivals)
+                for movers, rivals in zip(open_questions, found, strict=True)
+            ]
+        yield from ((index, coverage[index]) for index in coverage.gaps(len(shot.frames)))
+
+    def _movers(self, shot: Shot, index: int) -> list[Mover]:
+        frame, motion, selection = shot.frames[index], shot.motion[index], self.settings.selection
+        if not motion.any():
+            return []
+        segmenter = BoxSegmenter(self.sam, self.proposals.segmenter_size)
+        lenient = self.proposals.model_copy(update={"min_motion_iou": selection.min_motion_iou})
+        (proposals,) = propose([frame], [motion], self.detector, segmenter, lenient, large_blobs)
+        pair = frame, shot.frames[index + 1]
+        return find_movers(index, proposals, motion, pair, shot.flows[index], selection)
+
+    def _follow(self, shot: Shot, mover: Mover, coverage: Coverage) -> Iterator[tuple[int, Mask]]:
+        settings, start = self.settings, mover.index
+        segmenter = BoxSegmenter(self.sam, settings.effort.seed_size)
+        mask = close_up_mask(shot.frames[start], mover.parts, segmenter)
+        moves = partial(self._moves, shot)
+        follower = Follower(self.sam, shot.frames, settings.following, settings.effort, moves)
+        seed = follower.seed(start, mask)
+        yield start, mask
+        for indices in (range(start + 1, len(shot.frames)), range(start - 1, -1, -1)):
+            overlaps = 0
+            for index, mask in follower.follow(seed, indices):
+                # It has run into the stretch on which it was followed from another seed.
+                overlaps = overlaps + 1 if coverage.explains(index, mask) else 0
+                if overlaps > settings.following.overlaps:
+                    break
+                yield index, mask
+
+    def _moves(self, shot: Shot, index: int, mask: Mask) -> bool:
+        motion = shot.motion[min(index, len(shot.motion) - 1)]
+        return bool(share_inside(mask[None], motion)[0] > self.settings.selection.overlap)
