@@ -189,7 +189,7 @@ instances:
   min_iou: 0  # An instance must exceed this in Eq. 5. If none does, the pixel map stands.
   close_up:  # Portable proposals are coarse, so their segmenter draws the chosen instance again.
     enabled: true
-    size: 768  # Side of SAM 2's square input
+    size: 672  # Side of SAM 2's square input
   kalman:
     enabled: true
     min_iou: 0.3  # Between a candidate's box and the predicted one
@@ -281,13 +281,35 @@ track:
     # sizes, detail: it follows the object at the smallest of these sides that is at least `detail`
     #   times the side of the object's window. Multiples of 224 are the most efficient.
     # stride: it sees every nth frame, and flow carries the masks to the others.
+    # min_agreement: it also sees a frame if the masks carried from either side have a lower IoU.
     # memories: the recent frames that it remembers, beside the seed.
     fast:
-      {keyframe_gap: 20, fewest_keyframes: 4, seed_size: 448, sizes: [448], detail: 1, stride: 3, memories: 1}
+      keyframe_gap: 24
+      fewest_keyframes: 4
+      seed_size: 672
+      sizes: [448]
+      detail: 1.8
+      stride: 3
+      min_agreement: 0.5
+      memories: 1
     balanced:
-      {keyframe_gap: 12, fewest_keyframes: 5, seed_size: 896, sizes: [448], detail: 1, stride: 1, memories: 2}
+      keyframe_gap: 14
+      fewest_keyframes: 5
+      seed_size: 896
+      sizes: [448, 672]
+      detail: 1.8
+      stride: 2
+      min_agreement: 0.8
+      memories: 1
     best:
-      {keyframe_gap: 6, fewest_keyframes: 8, seed_size: 1024, sizes: [672], detail: 1, stride: 1, memories: 3}
+      keyframe_gap: 8
+      fewest_keyframes: 8
+      seed_size: 1024
+      sizes: [672, 896]
+      detail: 1.8
+      stride: 1
+      min_agreement: 0
+      memories: 2
   cuts:
     min_change: 0.2  # The share of a frame's contrast that flow from the one before cannot explain
     min_ratio: 3  # Of that change to those around it
@@ -303,18 +325,20 @@ track:
     # A further object needs these shares of a keyframe's best evidence, and of its area so far.
     min_evidence: 0.25
     min_area: 0.2
+    doubtful_evidence: 0.1  # A doubtful one also needs this much evidence outright.
+    companion_evidence: 0.06  # This share is enough for one that is on this share of the keyframes:
+    companion_presence: 0.75
   following:
     min_quality: 0.5  # A frame is remembered if SAM 2 expects at least this IoU of its mask.
+    threshold: 0.2  # Of its logits
     patience: 30  # Frames for which a hidden object is looked for. After that, it needs a new seed.
     overlaps: 3  # Following ends after this many frames inside what has been followed already.
     window:
-      margin: 24  # The window is the last mask's box, plus this, plus a share of the box's size.
-      relative_margin: 0.15
+      margin: 14  # The window is the last mask's box, plus this, plus a share of the box's size.
+      relative_margin: 0.06
       smallest: 128  # Limits the zoom.
       max_stretch: 1.6  # Of the long side to the short one, as SAM 2's input is square
       shrink: 0.9  # The box keeps at least this share of its size from one look to the next.
-    edges:
-      threshold: 0
 
 openmmlab:
   # A config is one that ships with its library. A checkpoint is an address or a local .pth file.
