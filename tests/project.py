@@ -31,6 +31,9 @@ QUICK = {
     "streams": {"patches": 200},
     "objectness": {"patches": 200},
     "instances": {"close_up": {"size": 256}},
+    "track": {
+        "qualities": {"balanced": {"fewest_keyframes": 2, "seed_size": 256, "sizes": [256]}},
+    },
     "adaptation": {
         "one_shot_steps": 30,
         "steps": 3,

@@ -31,7 +31,7 @@ def git_address(folder):
 
 
 @pytest.mark.parametrize("source", [wheel, git_address])
-def test_run_and_evaluate_work_from_an_installed_package(source, tmp_path):
+def test_the_commands_work_from_an_installed_package(source, tmp_path):
     requirement, commit = source(tmp_path / "dist")
     home, work = tmp_path / "venv", tmp_path / "my work"
     venv.create(home, symlinks=True)
@@ -45,13 +45,16 @@ def test_run_and_evaluate_work_from_an_installed_package(source, tmp_path):
     vosflow = home / "bin/vosflow"
     call(vosflow, "run", "--cores", "2", "--configfile", "quick.yaml", cwd=work)
     table = pd.read_csv(work / "results/demo/tables/compare.csv", index_col="row")
-    assert table.index.tolist() == ["choo", "wang", "chain"]
+    assert table.index.tolist() == ["choo", "wang", "chain", "track"]
     assert table["commit"].str.startswith(commit).all()
     assert table["J_mean"].min() > 0.8
 
     evaluate = ["evaluate", "results/demo/masks/wang", "--dataset", "demo", "--data", "my data"]
     scores = json.loads(call(vosflow, *evaluate, "--json", cwd=work))
     assert scores["J_mean"] == pytest.approx(table.loc["wang", "J_mean"])
+
+    call(vosflow, "segment", "my data/DAVIS/JPEGImages/480p/cup", "-o", "out", cwd=work)
+    assert json.loads((work / "out/summary.json").read_bytes())["frames_with_object"] == 4
 
     plan = call(vosflow, "run", "--profile", "slurm", "--dry-run", cwd=work)
     assert {"environment", "mmflow", "mmdet", "mmseg"} <= Outcome(0, plan).rules

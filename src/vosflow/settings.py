@@ -261,6 +261,9 @@ class SelectionSettings(Section):
     min_motion_iou: Share
     min_evidence: Share
     min_area: Share
+    doubtful_evidence: Share
+    companion_evidence: Share
+    companion_presence: Share
 
 
 class WindowSettings(Section):
@@ -271,16 +274,12 @@ class WindowSettings(Section):
     shrink: Share
 
 
-class EdgeSettings(Section):
-    threshold: float
-
-
 class FollowingSettings(Section):
     min_quality: Share
     patience: Count
     overlaps: Count
     window: WindowSettings
-    edges: EdgeSettings
+    threshold: float
 
 
 class CutSettings(Section):
@@ -295,6 +294,7 @@ class Effort(Section):
     sizes: Annotated[tuple[SamSize, ...], Field(min_length=1)]
     detail: Positive
     stride: Size
+    min_agreement: Share
     memories: Annotated[Count, Field(le=6)]
 
 

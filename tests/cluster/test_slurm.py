@@ -90,7 +90,7 @@ def test_the_cluster_gives_the_table_and_masks_of_a_local_run(run, tmp_path):
     local.run(
         "--cores", "1", "--omit-from", "mlflow", budget="smoke", weights="train", device="cpu"
     )
-    assert run.table().index.tolist() == ["choo", "wang", "chain"]
+    assert run.table().index.tolist() == ["choo", "wang", "chain", "track"]
     pd.testing.assert_frame_equal(*(p.table().drop(columns="digest") for p in (run, local)))
     assert run.masks() == local.masks()
     assert (run.root / "results/mlflow.db").is_file()

@@ -45,7 +45,7 @@ def test_every_method_runs_through_all_three_libraries(project):
     rules = project.first_run.rules
     assert {"mmflow", "mmdet", "train_detector", "mmseg", "mmseg_export", "mlflow"} <= rules
     assert not {"flow", "proposals", "train_objectness"} & rules
-    assert project.table().index.tolist() == ["choo", "wang", "chain"]
+    assert project.table().index.tolist() == ["choo", "wang", "chain", "track"]
     assert project.table()["JF_mean"].between(0, 1).all()
     assert len(project.masks()) == 3 * 3
     assert "Models: openmmlab" in (project.results / "tables/compare.md").read_text()

@@ -29,7 +29,7 @@ def project(compared, tmp_path):
 
 def test_all_three_methods_find_the_object_and_share_their_stages(compared):
     table = compared.table()
-    assert table.index.tolist() == ["choo", "wang", "chain"]
+    assert table.index.tolist() == ["choo", "wang", "chain", "track"]
     assert table["J_mean"].min() > 0.8
     folders = [path.parent.name for path in compared.results.glob("artifacts/*/*/")]
     counts = {

@@ -17,8 +17,8 @@ CONTAINERS = "mov,matroska,avi,mpegts,mpeg,flv,asf,ogg,gif"
 
 DEFAULT_RATE = 24
 
-SLACK_FRAMES = 3
-"""How far short of its stated length a whole video may end."""
+SLACK_FRAMES, SLACK_SECONDS = 2, 0.15
+"""A whole video may end both of these short of its stated length. Sound comes in blocks."""
 
 CLOCK = Fraction(1, 90_000)
 
@@ -44,13 +44,10 @@ def stated_frames(path: Path) -> int:
 def _opened(path: Path) -> Iterator[tuple[Any, Any]]:
     options, covers = {"format_whitelist": CONTAINERS}, av.stream.Disposition.attached_pic
     try:
-        # Opened by us, as FFmpeg reads a name with a colon as a protocol.
-        with (
-            path.open("rb") as file,
-            av.open(file, "r", options=options, metadata_errors="ignore") as container,
-        ):
+        # In a relative path, FFmpeg would read whatever precedes a colon as a protocol.
+        with av.open(str(path.absolute()), options=options) as container:
             streams = (s for s in container.streams.video if not s.disposition & covers)
-            if not (stream := next(streams, None)) or not stream.codec_context:
+            if not (stream := next(streams, None)) or not stream.cctx:
                 raise VosflowError(f"{path} has no video that can be decoded. Name a video file.")
             yield container, stream
     except av.FFmpegError as error:
@@ -76,7 +73,7 @@ def _decode(container: Any, stream: Any, path: Path) -> Iterator[TimedFrame]:
             yield TimedFrame(count / rate if frame.time is None else frame.time, _upright(frame))
             count += 1
     # FFmpeg takes the end of a truncated file for the end of the video.
-    if end + SLACK_FRAMES / rate < (stated := _stated_seconds(container, stream)):
+    if end + SLACK_FRAMES / rate + SLACK_SECONDS < (stated := _stated_seconds(container, stream)):
         raise VosflowError(
             f"{path} is cut short: it has {end:.1f} of its {stated:.1f} seconds. Copy it again."
         )
@@ -105,8 +102,8 @@ def write_video(path: Path, frames: Iterable[TimedFrame], shape: tuple[int, int]
     padding = [(0, side % 2) for side in shape] + [(0, 0)]
     with path.open("wb") as file, av.open(file, "w", format="mp4") as container:
         stream = container.add_stream("libx264", DEFAULT_RATE, {"preset": "superfast"})
-        stream.height, stream.width = (side + side % 2 for side in shape)
-        stream.pix_fmt, stream.codec_context.time_base = "yuv420p", CLOCK
+        stream.cctx.height, stream.cctx.width = (side + side % 2 for side in shape)
+        stream.cctx.pix_fmt, stream.cctx.time_base = "yuv420p", CLOCK
         tick = -1
         for seconds, pixels in frames:
             frame = av.VideoFrame.from_ndarray(np.pad(pixels, padding, "edge"), "rgb24")

@@ -1,6 +1,5 @@
 """A method's stages on one video, in this process, with no Snakemake and no results folder."""
 
-from importlib import import_module
 from pathlib import Path
 
 from vosflow.data.archive import Archive, Receipt, write_archive
@@ -8,7 +7,7 @@ from vosflow.data.sequence import VideoSequence
 from vosflow.errors import VosflowError
 from vosflow.models.hub import cached_or_fetched
 from vosflow.pipeline.artifacts import Artifact
-from vosflow.pipeline.task import Task, counted
+from vosflow.pipeline.task import Task, counted, import_stage
 from vosflow.pipeline.wiring import Wiring
 from vosflow.progress import progress
 from vosflow.settings import Settings
@@ -53,7 +52,7 @@ class DirectRun:
         )
         total, hidden = len(sequence.frames), not self.show_progress
         with progress(artifact.stage, total, "frame", disable=hidden) as bar:
-            worker = import_module(f"vosflow.pipeline.stages.{artifact.stage}").prepare(task)
+            worker = import_stage(artifact.stage).prepare(task)
             receipt = Receipt(fingerprint={}, commit="", hardware="", seconds=0)
             write_archive(path, counted(worker(sequence, inputs), bar, total), lambda: receipt)
         self.hardware = max(self.hardware, task.hardware, key=len)

@@ -1,9 +1,12 @@
 """What a stage is given. Stages see no paths of the results folder, and nothing of Snakemake."""
 
+import gc
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import cached_property
+from importlib import import_module
 from pathlib import Path
+from types import ModuleType
 from typing import TYPE_CHECKING, Any
 
 from vosflow.data.archive import Archive, Arrays
@@ -26,6 +29,17 @@ Sources = dict[VideoSequence, Inputs]
 
 Worker = Callable[[VideoSequence, Inputs], Entries]
 """What a stage's `prepare(task)` returns, once it has loaded its models."""
+
+
+def import_stage(name: str) -> ModuleType:
+    # torch and transformers make a million objects, which the collector would scan again and again.
+    was_collecting = gc.isenabled()
+    gc.disable()
+    try:
+        return import_module(f"vosflow.pipeline.stages.{name}")
+    finally:
+        if was_collecting:
+            gc.enable()
 
 
 def counted(entries: Entries, bar: Any, frames: int) -> Entries:

@@ -7,6 +7,7 @@ import numpy as np
 
 from vosflow.arrays import Frame, Heatmap, Mask
 from vosflow.geometry import bounding_box, pixel_scale, resize_flow, warp, window
+from vosflow.metrics.region import region_similarity
 from vosflow.models.flow import DenseInverseSearch
 
 Known = tuple[int, Mask]
@@ -16,13 +17,15 @@ FLOW_SIZE = 256
 """The flow covers only the object's surroundings, so this is finer than the whole frame's."""
 
 
-def masks_between(frames: Sequence[Frame], first: Known, last: Known) -> Iterator[Known]:
-    """In order from `first` to `last`, which may be backwards in time, without either."""
+def masks_between(
+    frames: Sequence[Frame], first: Known, last: Known
+) -> Iterator[tuple[int, Mask, float]]:
+    """Yield each frame between the two, its mask, and the IoU of what either side says of it."""
     (start, start_mask), (end, end_mask) = first, last
     indices = range(start, end, 1 if end > start else -1)[1:]
     either = start_mask | end_mask
     if not indices or not either.any():
-        yield from ((index, either) for index in indices)
+        yield from ((index, either, 1) for index in indices)
         return
     region = window(bounding_box(either), MARGIN * pixel_scale(either.shape), either.shape)
     sources = [(frames[index][region], mask[region]) for index, mask in (first, last)]
@@ -32,7 +35,7 @@ def masks_between(frames: Sequence[Frame], first: Known, last: Known) -> Iterato
         weights = np.array(fits) * np.array([1 - progress, progress], np.float32)[:, None, None]
         mask = np.zeros_like(either)
         mask[region] = np.average(shares, axis=0, weights=weights) > 0.5
-        yield index, mask
+        yield index, mask, region_similarity(shares[0] > 0.5, shares[1] > 0.5)
 
 
 def _carried(source: Frame, mask: Mask, target: Frame) -> tuple[Heatmap, Heatmap]:

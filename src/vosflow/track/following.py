@@ -5,18 +5,18 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
+import cv2
 import numpy as np
 
-from vosflow.arrays import Frame, Mask
+from vosflow.arrays import Boxes, Frame, Mask
 from vosflow.models.sam import Encoded
 from vosflow.models.sam_memory import Memory, RememberingSam, Sighting
 from vosflow.settings import Effort, FollowingSettings
 from vosflow.streaming import read_ahead
 from vosflow.track.between import masks_between
-from vosflow.track.edges import outline_of
-from vosflow.track.window import WHOLE, Region, ZoomWindow, is_cut_off, region_shape
+from vosflow.track.window import WHOLE, Region, ZoomWindow, is_cut_off
 
-SECOND_LOOK = 3
+WIDE = 4
 """How many times wider the margin is, when the object has outrun the window."""
 
 
@@ -40,36 +40,45 @@ class Follower:
     frames: Sequence[Frame]
     settings: FollowingSettings
     effort: Effort
+    hint: Callable[[int], Boxes]
+    """Where the keyframes suggest that the object is, on the frame of that index."""
     moves: Callable[[int, Mask], bool]
-    """Whether a mask moves in the frame of that index."""
+    """Whether a mask moves on the frame of that index."""
 
     def seed(self, index: int, mask: Mask) -> Seed:
-        region = ZoomWindow(mask, self.settings.window).region()
-        size = self._input_size(region_shape(region, mask.shape))
+        region = ZoomWindow(mask, self.settings.window).region(self.hint(index))
+        size = self._input_size(mask[region].shape)
         (image,) = self.sam.encode([self.frames[index][region]], size)
         memory = self.sam.remember_mask(image, mask[region].astype(np.float32))
         return Seed(index, mask, size, memory)
 
     def follow(self, seed: Seed, indices: range) -> Iterator[tuple[int, Mask]]:
         """Yield a mask for each of the frames that lead away from the seed, until it is lost."""
-        last_index, last_mask = seed.index, seed.mask
-        stride = self.effort.stride
-        looked_at = sorted({*indices[stride - 1 :: stride], *indices[-1:]}, key=indices.index)
-        for index, mask in self._sightings(seed, looked_at):
-            yield from masks_between(self.frames, (last_index, last_mask), (index, mask))
-            yield index, mask
-            last_index, last_mask = index, mask
-
-    def _sightings(self, seed: Seed, indices: list[int]) -> Iterator[tuple[int, Mask]]:
-        settings, zoom = self.settings, ZoomWindow(seed.mask, self.settings.window)
+        stride, last = self.effort.stride, (seed.index, seed.mask)
+        looked_at = list(dict.fromkeys([*indices[stride - 1 :: stride], *indices[-1:]]))
         recent: deque[Memory] = deque(maxlen=self.sam.most_pointers - 1)
+        for known in self._sightings(seed, looked_at, recent):
+            for index, mask, agreement in masks_between(self.frames, last, known):
+                if agreement < self.effort.min_agreement:
+                    zoom = ZoomWindow(last[1] | known[1], self.settings.window)
+                    region = zoom.region(self.hint(index))
+                    mask = self._look(self.frames[index], region, seed, recent).mask
+                yield index, mask
+            yield known
+            last = known
+
+    def _sightings(
+        self, seed: Seed, indices: list[int], recent: deque[Memory]
+    ) -> Iterator[tuple[int, Mask]]:
+        settings, zoom = self.settings, ZoomWindow(seed.mask, self.settings.window)
         last_seen, misses = seed.index, 0
         for index, frame in zip(indices, read_ahead(self.frames, indices), strict=True):
+            near, wide = (zoom.region(self.hint(index), widening) for widening in (1, WIDE))
             # An occluded object mostly comes out near where it went in, but may do so anywhere.
-            region = WHOLE if misses % 2 else zoom.region(SECOND_LOOK if misses else 1)
+            region = near if not misses else WHOLE if misses % 2 else wide
             look = self._look(frame, region, seed, recent)
             if not misses and (is_cut_off(look.mask, region) or not look.mask.any()):
-                look = self._look(frame, zoom.region(SECOND_LOOK), seed, recent)
+                look = self._look(frame, wide, seed, recent)
             # With the object out of sight, SAM may settle for a static look-alike.
             if look.mask.any() and (not misses or self.moves(index, look.mask)):
                 zoom.update(look.mask, is_continuous=not misses)
@@ -88,11 +97,13 @@ class Follower:
         sighting = self.sam.find(image, seed.memory, list(recent), self.effort.memories)
         mask = np.zeros_like(seed.mask)
         if sighting.quality:
-            mask[region] = outline_of(sighting.logits, frame[region], self.settings.edges)
+            size = mask[region].shape[::-1]
+            logits = cv2.resize(sighting.logits, size, interpolation=cv2.INTER_CUBIC)
+            mask[region] = logits > self.settings.threshold
         return Look(mask, image, sighting)
 
-    def _input_size(self, shape: tuple[int, int]) -> int:
-        """The smallest that shrinks the window little, or else the largest."""
+    def _input_size(self, shape: tuple[int, ...]) -> int:
+        """The smallest that enlarges the window enough, or else the largest."""
         needed = self.effort.detail * np.sqrt(np.prod(shape))
         sizes = sorted(self.effort.sizes)
         return next((size for size in sizes if size >= needed), sizes[-1])

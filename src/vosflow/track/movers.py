@@ -16,6 +16,8 @@ from vosflow.settings import SelectionSettings
 from vosflow.track.packed import PackedMasks
 from vosflow.wang.pseudo_truth import moving_instances
 
+DOUBTFUL = (NO_CLASS, *FIXTURES)
+
 NOISE = 0.5
 """In grey levels."""
 
@@ -25,10 +27,16 @@ class Mover:
     index: int
     evidence: float
     """Choo's Eq. 6: its agreement with the motion mask, times its objectness."""
+    label: int
+    """The class of its main part."""
     box: Boxes
     area: int
     part_masks: PackedMasks
     part_details: tuple[Boxes, NDArray[np.float32], NDArray[np.int64]]
+
+    @property
+    def is_doubtful(self) -> bool:
+        return self.label in DOUBTFUL
 
     @property
     def parts(self) -> Instances:
@@ -77,6 +85,7 @@ def find_movers(
             Mover(
                 index=index,
                 evidence=instance_score(instance_iou(whole, pixel_map), trust[lead]),
+                label=int(moving.classes[lead]),
                 box=bounding_box(whole),
                 area=int(whole.sum()),
                 part_masks=PackedMasks.of(parts.masks),
@@ -92,7 +101,7 @@ def _objectness(proposals: Instances, settings: SelectionSettings) -> NDArray[np
     masks = proposals.masks
     edges = masks[:, 0], masks[:, -1], masks[:, :, 0], masks[:, :, -1]
     touched = np.sum([edge.any(axis=1) for edge in edges], axis=0)
-    is_doubtful = np.isin(proposals.classes, [NO_CLASS, *FIXTURES])
+    is_doubtful = np.isin(proposals.classes, DOUBTFUL)
     return np.where(is_doubtful, settings.doubtful_objectness / 3**touched, proposals.scores)
 
 

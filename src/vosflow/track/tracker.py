@@ -14,11 +14,12 @@ from vosflow.models.sam_memory import RememberingSam
 from vosflow.motion import motion_masks
 from vosflow.settings import MotionSettings, ProposalSettings, TrackSettings
 from vosflow.streaming import Series
+from vosflow.track.agenda import Agenda
 from vosflow.track.coverage import Coverage
 from vosflow.track.following import Follower
 from vosflow.track.movers import Mover, find_movers
 from vosflow.track.shots import find_shots
-from vosflow.track.trails import best_seed, best_trail
+from vosflow.track.trails import Trail, best_seed, box_at
 
 
 @dataclass(frozen=True)
@@ -58,18 +59,16 @@ class Tracker:
     def _segment_shot(self, shot: Shot) -> Iterator[tuple[int, Mask]]:
         settings, effort = self.settings, self.settings.effort
         chosen = keyframes(len(shot.flows), effort.keyframe_gap, effort.fewest_keyframes)
-        found = open_questions = [self._movers(shot, index) for index in chosen]
-        coverage = Coverage(shot.frames[0].shape[:2], settings.selection)
-        while trail := best_trail(open_questions):
-            seed = best_seed(trail)
-            for index, mask in self._follow(shot, seed, coverage):
+        agenda = Agenda({index: self._movers(shot, index) for index in chosen}, settings.selection)
+        coverage = Coverage(shot.frames[0].shape[:2])
+        while trail := agenda.next_trail():
+            seed, visited = best_seed(trail), []
+            for index, mask in self._follow(shot, trail, seed, coverage):
                 coverage.add(index, mask)
+                visited.append(index)
                 yield index, coverage[index]
-            open_questions = [
-                coverage.unexplained([mover for mover in movers if mover is not seed], rivals)
-                for movers, rivals in zip(open_questions, found, strict=True)
-            ]
-        yield from ((index, coverage[index]) for index in coverage.gaps(len(shot.frames)))
+            agenda.check_off(trail, seed, coverage, visited)
+        yield from ((i, coverage[i]) for i in range(len(shot.frames)) if i not in coverage)
 
     def _movers(self, shot: Shot, index: int) -> list[Mover]:
         frame, motion, selection = shot.frames[index], shot.motion[index], self.settings.selection
@@ -81,12 +80,14 @@ class Tracker:
         pair = frame, shot.frames[index + 1]
         return find_movers(index, proposals, motion, pair, shot.flows[index], selection)
 
-    def _follow(self, shot: Shot, mover: Mover, coverage: Coverage) -> Iterator[tuple[int, Mask]]:
+    def _follow(
+        self, shot: Shot, trail: Trail, mover: Mover, coverage: Coverage
+    ) -> Iterator[tuple[int, Mask]]:
         settings, start = self.settings, mover.index
         segmenter = BoxSegmenter(self.sam, settings.effort.seed_size)
         mask = close_up_mask(shot.frames[start], mover.parts, segmenter)
-        moves = partial(self._moves, shot)
-        follower = Follower(self.sam, shot.frames, settings.following, settings.effort, moves)
+        guides = partial(box_at, trail), partial(self._moves, shot)
+        follower = Follower(self.sam, shot.frames, settings.following, settings.effort, *guides)
         seed = follower.seed(start, mask)
         yield start, mask
         for indices in (range(start + 1, len(shot.frames)), range(start - 1, -1, -1)):

@@ -5,6 +5,7 @@ from statistics import median
 
 import numpy as np
 
+from vosflow.arrays import Boxes
 from vosflow.track.movers import Mover
 
 Trail = list[Mover]
@@ -39,6 +40,12 @@ def best_trail(keyframes: Sequence[Sequence[Mover]]) -> Trail:
         trail.append(last)
         last = before[last]
     return trail[::-1]
+
+
+def box_at(trail: Trail, index: int) -> Boxes:
+    """The trail's box on any frame, interpolated between its keyframes."""
+    indices, boxes = [mover.index for mover in trail], np.array([mover.box for mover in trail])
+    return np.array([np.interp(index, indices, edge) for edge in boxes.T], np.float32)
 
 
 def best_seed(trail: Trail) -> Mover:

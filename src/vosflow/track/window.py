@@ -6,12 +6,15 @@ A small input that is zoomed on the object outlines it about as well as a large 
 import numpy as np
 
 from vosflow.arrays import Boxes, Mask
-from vosflow.geometry import Shape, bounding_box, pixel_scale, window
+from vosflow.geometry import bounding_box, pixel_scale, window
 from vosflow.settings import WindowSettings
 
 Region = tuple[slice, slice]
 
 WHOLE: Region = slice(None), slice(None)
+
+AGREEMENT = 0.7
+"""The share of the expected box that a hint must hold."""
 
 
 class ZoomWindow:
@@ -22,16 +25,24 @@ class ZoomWindow:
         self._centre, self._extent = _centre_and_extent(bounding_box(mask))
         self._velocity = np.zeros(2)
 
-    def region(self, widening: float = 1) -> Region:
-        """Where the object was, and where it will be if it keeps its speed."""
+    def region(self, hint: Boxes, widening: float = 1) -> Region:
+        """Where the object was, and where it will be if it keeps its speed.
+
+        A `hint` that agrees with this is taken in too. It shows what lies beyond an occluder.
+        """
+        centre, extent = self._centre + self._velocity / 2, self._extent + abs(self._velocity)
+        first, last = centre - extent / 2, centre + extent / 2
+        shared = (np.minimum(last, hint[2:]) - np.maximum(first, hint[:2])).clip(min=0)
+        if shared.prod() >= AGREEMENT * extent.prod():
+            first, last = np.minimum(first, hint[:2]), np.maximum(last, hint[2:])
         settings, scale = self.settings, pixel_scale(self.shape)
         margin = settings.margin * scale + settings.relative_margin * self._extent.mean()
-        sides = self._extent + abs(self._velocity) + 2 * widening * margin
+        sides = last - first + 2 * widening * margin
         sides = sides.clip(min=max(sides.max() / settings.max_stretch, settings.smallest * scale))
         # At the frame's edge the window slides inwards, so that the zoom stays the same.
         frame = np.array(self.shape[::-1])
         sides = np.minimum(sides, frame)
-        corner = (self._centre + self._velocity / 2 - sides / 2).clip(0, frame - sides)
+        corner = ((first + last - sides) / 2).clip(0, frame - sides)
         return window(np.concatenate([corner, corner + sides]), 0, self.shape)
 
     def update(self, mask: Mask, is_continuous: bool = True) -> None:
@@ -51,10 +62,6 @@ def is_cut_off(mask: Mask, region: Region) -> bool:
     edges = seen[0], seen[-1], seen[:, 0], seen[:, -1]
     is_inner = top > 0, bottom < height, left > 0, right < width
     return any(inner and edge.any() for edge, inner in zip(edges, is_inner, strict=True))
-
-
-def region_shape(region: Region, shape: Shape) -> tuple[int, int]:
-    return len(range(shape[0])[region[0]]), len(range(shape[1])[region[1]])
 
 
 def _centre_and_extent(box: Boxes) -> tuple[Boxes, Boxes]:

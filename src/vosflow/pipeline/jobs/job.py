@@ -3,13 +3,12 @@
 import os
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
-from importlib import import_module
 from pathlib import Path
 from types import ModuleType
 
 from vosflow.files import write_json
 from vosflow.pipeline.artifacts import Artifact
-from vosflow.pipeline.task import Task
+from vosflow.pipeline.task import Task, import_stage
 from vosflow.pipeline.workspace import COMMON, Workspace
 
 CLUSTER_JOB = "VOSFLOW_CLUSTER_JOB"
@@ -86,4 +85,4 @@ class ArtifactJob(Job):
             gpu_locks=None if on_cluster else space.run.results / ".gpus",
             threads=threads,
         )
-        return import_module(f"vosflow.pipeline.stages.{self.rule}"), task
+        return import_stage(self.rule), task

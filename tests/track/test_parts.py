@@ -1,0 +1,146 @@
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from shapes import rectangle
+
+from vosflow.data import demo
+from vosflow.geometry import bounding_box
+from vosflow.instances import NO_CLASS
+from vosflow.metrics.region import region_similarity
+from vosflow.track.agenda import Agenda
+from vosflow.track.between import masks_between
+from vosflow.track.coverage import Coverage
+from vosflow.track.movers import Mover, restlessness
+from vosflow.track.packed import PackedMasks
+from vosflow.track.shots import find_shots
+from vosflow.track.tracker import keyframes
+from vosflow.track.trails import best_seed, best_trail, box_at
+from vosflow.track.window import ZoomWindow, is_cut_off
+
+PERSON = 1
+SHAPE = (480, 854)
+CUP_FRAMES, CUP = zip(*demo.render(demo.SPLITS["val"][1]), strict=True)
+
+
+def mover(index, evidence, left, side=100, label=PERSON):
+    mask = rectangle(left, 100, left + side, 100 + side)
+    box = bounding_box(mask)
+    details = box[None], np.ones(1, np.float32), np.array([label])
+    return Mover(index, evidence, label, box, side**2, PackedMasks.of(mask[None]), details)
+
+
+@given(st.integers(0, 3), st.integers(1, 20), st.integers(1, 20), st.integers(0, 99))
+def test_packing_loses_nothing(count, height, width, seed):
+    masks = np.random.default_rng(seed).random((count, height, width)) > 0.5
+    assert np.array_equal(PackedMasks.of(masks).unpack(), masks)
+
+
+@given(st.integers(0, 3000), st.integers(1, 30), st.integers(1, 8))
+def test_keyframes_are_distinct_and_leave_no_long_gap(count, gap, fewest):
+    chosen = keyframes(count, gap, fewest)
+    assert len(set(chosen)) == len(chosen) >= min(fewest, count)
+    assert set(chosen) <= set(range(count))
+    assert np.diff([0, *chosen, count]).max() <= 1.5 * gap + 1
+
+
+def test_steady_evidence_outweighs_one_strong_keyframe():
+    steady = [mover(index, 0.3, 100 + 5 * index) for index in (0, 10, 20)]
+    assert best_trail([[steady[0]], [mover(10, 0.8, 700), steady[1]], [steady[2]]]) == steady
+
+
+def test_one_keyframe_among_several_is_no_evidence():
+    assert best_trail([[], [mover(10, 0.9, 100)], []]) == []
+
+
+def test_a_mover_that_has_taken_in_a_bystander_is_not_the_seed():
+    trail = [
+        mover(0, 0.5, 100),
+        mover(10, 0.55, 100, side=130),
+        mover(20, 0.52, 100),
+        mover(30, 0.4, 100),
+    ]
+    assert best_seed(trail) is trail[2]
+
+
+def test_a_trails_box_is_interpolated_and_then_held():
+    trail = [mover(10, 1, 100), mover(20, 1, 200)]
+    assert [box_at(trail, index)[0] for index in (0, 15, 99)] == [100, 150, 200]
+
+
+@pytest.mark.parametrize(
+    ("second", "present", "is_followed"),
+    [
+        ({"evidence": 0.3}, 2, True),
+        ({"evidence": 0.3}, 1, False),
+        ({"evidence": 0.05, "side": 30}, 3, False),
+        ({"evidence": 0.05, "side": 30}, 5, True),
+        ({"evidence": 0.09, "side": 200, "label": NO_CLASS}, 6, False),
+    ],
+    ids=["a while", "one keyframe", "slight", "slight but always there", "ripples"],
+)
+def test_which_further_objects_count(defaults, second, present, is_followed):
+    main = [mover(index, 0.3, 100) for index in range(6)]
+    others = [[mover(index, left=600, **second)] * (index < present) for index in range(6)]
+    agenda = Agenda({i: [main[i], *others[i]] for i in range(6)}, defaults.track.selection)
+    assert agenda.next_trail() == main
+    coverage = Coverage(SHAPE)
+    for each in main:
+        coverage.add(each.index, each.parts.union())
+    agenda.check_off(main, main[0], coverage, range(6))
+    assert bool(agenda.next_trail()) == is_followed
+
+
+def test_an_object_that_got_away_is_seeded_again_from_one_keyframe(defaults):
+    trail = [mover(index, 0.5, 100) for index in range(3)]
+    agenda, coverage = (
+        Agenda({m.index: [m] for m in trail}, defaults.track.selection),
+        Coverage(SHAPE),
+    )
+    for each in trail[:2]:
+        coverage.add(each.index, each.parts.union())
+    agenda.check_off(trail, trail[0], coverage, range(2))
+    assert agenda.next_trail() == trail[2:]
+    agenda.check_off(trail[2:], trail[2], coverage, [2])
+    assert agenda.next_trail() == []
+
+
+def test_a_still_neighbour_in_the_flows_bleed_is_not_restless():
+    scene = demo.Scene("", demo.CUP, demo.GRASS, 90, (100, 70), (0, 0), (6, 0), (0, 0), 2)
+    (frame, cup), (following, _) = demo.render(scene)
+    neighbour = rectangle(110, 165, 170, 190, shape=cup.shape)
+    flow = (cup | neighbour)[..., None] * np.array([6, 0], np.float32)
+    moving, still = restlessness(np.array([cup, neighbour]), frame, following, flow)
+    assert moving > 1 > 0 > still
+
+
+corners = st.tuples(st.integers(0, 850), st.integers(0, 476))
+
+
+@given(corners, st.integers(1, 900), st.integers(1, 500), corners)
+def test_the_window_holds_the_object_and_lies_in_the_frame(defaults, corner, width, height, far):
+    mask = rectangle(*corner, corner[0] + width, corner[1] + height)
+    hint = np.array([*far, far[0] + 4, far[1] + 4], np.float32)
+    region = ZoomWindow(mask, defaults.track.following.window).region(hint)
+    assert mask[region].sum() == mask.sum()
+    assert not is_cut_off(mask, region)
+
+
+def test_the_window_takes_in_a_hint_only_if_it_agrees(defaults):
+    zoom = ZoomWindow(rectangle(300, 100, 400, 200), defaults.track.following.window)
+    assert zoom.region(np.array([300, 100, 600, 200]))[1].stop > 600
+    assert zoom.region(np.array([500, 100, 600, 200]))[1].stop < 450
+
+
+@pytest.mark.parametrize(("start", "end", "between"), [(0, 3, [1, 2]), (3, 0, [2, 1]), (0, 1, [])])
+def test_flow_carries_masks_to_the_frames_between(start, end, between):
+    carried = list(masks_between(CUP_FRAMES, (start, CUP[start]), (end, CUP[end])))
+    assert [index for index, *_ in carried] == between
+    assert all(region_similarity(mask, CUP[index]) > 0.96 for index, mask, _ in carried)
+
+
+def test_cuts_are_found_and_a_change_of_exposure_is_none(defaults):
+    other = [frame for frame, _ in demo.render(demo.SPLITS["val"][0])]
+    darker = [(0.8 * frame).astype(np.uint8) for frame in CUP_FRAMES[6:]]
+    frames = [*CUP_FRAMES[:6], *darker, *other]
+    assert find_shots(frames, defaults.track.cuts) == [range(12), range(12, 24)]
