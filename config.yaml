@@ -320,6 +320,9 @@ track:
     # A proposal is static unless the camera's motion explains it this many times worse than the flow.
     min_restlessness: 1.1
     part_restlessness: 0.4  # The log of that for a part, as a share of the main one's
+    # A part that only motion proposed needs all these: that share, its share in the motion mask, and
+    # the share of the other parts that its outline holds.
+    completion: 0.8
     doubtful_objectness: 0.4  # For furniture, and for what only motion has proposed
     min_motion_iou: 0.4  # Replaces proposals.min_motion_iou, as other keyframes must agree too.
     # A further object needs these shares of a keyframe's best evidence, and of its area so far.

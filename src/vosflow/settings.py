@@ -257,6 +257,7 @@ class SelectionSettings(Section):
     gap: NonNegative
     min_restlessness: Positive
     part_restlessness: NonNegative
+    completion: Share
     doubtful_objectness: Share
     min_motion_iou: Share
     min_evidence: Share

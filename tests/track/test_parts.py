@@ -11,7 +11,7 @@ from vosflow.metrics.region import region_similarity
 from vosflow.track.agenda import Agenda
 from vosflow.track.between import masks_between
 from vosflow.track.coverage import Coverage
-from vosflow.track.movers import Mover, restlessness
+from vosflow.track.movers import Keyframe, Mover
 from vosflow.track.packed import PackedMasks
 from vosflow.track.shots import find_shots
 from vosflow.track.tracker import keyframes
@@ -82,27 +82,35 @@ def test_a_trails_box_is_interpolated_and_then_held():
 def test_which_further_objects_count(defaults, second, present, is_followed):
     main = [mover(index, 0.3, 100) for index in range(6)]
     others = [[mover(index, left=600, **second)] * (index < present) for index in range(6)]
-    agenda = Agenda({i: [main[i], *others[i]] for i in range(6)}, defaults.track.selection)
+    movers = {index: [main[index], *others[index]] for index in range(6)}
+    agenda = Agenda(movers, movers.get, 6, Coverage(SHAPE), defaults.track.selection)
     assert agenda.next_trail() == main
-    coverage = Coverage(SHAPE)
-    for each in main:
-        coverage.add(each.index, each.parts.union())
-    agenda.check_off(main, main[0], coverage, range(6))
+    follow(agenda, main, main)
     assert bool(agenda.next_trail()) == is_followed
+
+
+def follow(agenda, trail, reached):
+    for each in reached:
+        agenda.coverage.add(each.index, each.parts.union())
+    agenda.check_off(trail, trail[0], [each.index for each in reached])
 
 
 def test_an_object_that_got_away_is_seeded_again_from_one_keyframe(defaults):
     trail = [mover(index, 0.5, 100) for index in range(3)]
-    agenda, coverage = (
-        Agenda({m.index: [m] for m in trail}, defaults.track.selection),
-        Coverage(SHAPE),
-    )
-    for each in trail[:2]:
-        coverage.add(each.index, each.parts.union())
-    agenda.check_off(trail, trail[0], coverage, range(2))
+    agenda = Agenda(range(3), lambda i: [trail[i]], 3, Coverage(SHAPE), defaults.track.selection)
+    follow(agenda, trail, trail[:2])
     assert agenda.next_trail() == trail[2:]
-    agenda.check_off(trail[2:], trail[2], coverage, [2])
+    follow(agenda, trail[2:], trail[2:])
     assert agenda.next_trail() == []
+
+
+@pytest.mark.parametrize(("seen_on", "expected"), [(range(14, 19), [15, 17]), ([15], [])])
+def test_one_keyframe_gets_a_second_opinion(defaults, seen_on, expected):
+    def movers_on(index):
+        return [mover(index, 0.5, 100)] * (index in seen_on)
+
+    agenda = Agenda([5, 15, 25], movers_on, 30, Coverage(SHAPE), defaults.track.selection)
+    assert [each.index for each in agenda.next_trail()] == expected
 
 
 def test_a_still_neighbour_in_the_flows_bleed_is_not_restless():
@@ -110,7 +118,9 @@ def test_a_still_neighbour_in_the_flows_bleed_is_not_restless():
     (frame, cup), (following, _) = demo.render(scene)
     neighbour = rectangle(110, 165, 170, 190, shape=cup.shape)
     flow = (cup | neighbour)[..., None] * np.array([6, 0], np.float32)
-    moving, still = restlessness(np.array([cup, neighbour]), frame, following, flow)
+    moving, still = Keyframe(0, frame, following, flow, cup).restlessness(
+        np.array([cup, neighbour])
+    )
     assert moving > 1 > 0 > still
 
 

@@ -1,9 +1,10 @@
 """Instance proposals: boxes from a detector and from motion, made into masks by SAM 2."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 
 import cv2
 import numpy as np
+from numpy.typing import NDArray
 
 from vosflow.arrays import Frame, Mask
 from vosflow.geometry import bounding_box, share_inside, window
@@ -38,22 +39,37 @@ def propose(
     detector: Detector,
     segmenter: BoxSegmenter,
     settings: ProposalSettings,
-    find_blobs: Callable[[Mask], list[Mask]] = dominant_blob,
 ) -> Iterator[Instances]:
     """Yield each frame's proposals. The models take all the frames at once."""
-    blobs = [find_blobs(moving) for moving in motion]
+    blobs = [dominant_blob(moving) for moving in motion]
+    for found in outline_all(frames, motion, blobs, detector, segmenter, settings):
+        yield found[~is_detected_too(found)]
+
+
+def outline_all(
+    frames: Sequence[Frame],
+    motion: Sequence[Mask],
+    blobs: Sequence[list[Mask]],
+    detector: Detector,
+    segmenter: BoxSegmenter,
+    settings: ProposalSettings,
+) -> Iterator[Instances]:
+    """Each frame's detections, and then the objects that its blobs of motion show."""
     detections = zip(detector(frames, settings.min_score), motion, blobs, strict=True)
     prompts = [_prompts(*each, settings.max_count) for each in detections]
     masks = segmenter(frames, [prompt.boxes for prompt in prompts])
     for outlines, prompt, boxed in zip(masks, prompts, blobs, strict=True):
-        found = Instances(outlines, *prompt)
-        kept = found.classes != NO_CLASS
-        detected = found[kept]
-        kept[~kept] = [
-            is_undetected_object(mask, blob, detected, settings.min_motion_iou)
-            for mask, blob in zip(outlines[~kept], boxed, strict=True)
-        ]
-        yield found[kept]
+        kept = prompt.classes != NO_CLASS
+        # Waves, smoke and shadows move too, but SAM 2 finds no outline that fits their motion.
+        fits = map(region_similarity, outlines[~kept], boxed)
+        kept[~kept] = [fit >= settings.min_motion_iou for fit in fits]
+        yield Instances(outlines, *prompt)[kept]
+
+
+def is_detected_too(proposals: Instances) -> NDArray[np.bool_]:
+    """Which proposals came from motion, and lie mostly in those that the detector gave."""
+    from_motion = proposals.classes == NO_CLASS
+    return from_motion & (share_inside(proposals.masks, proposals[~from_motion].union()) >= 0.5)
 
 
 def _prompts(detections: Detections, motion: Mask, blobs: list[Mask], count: int) -> Detections:
@@ -67,9 +83,3 @@ def _prompts(detections: Detections, motion: Mask, blobs: list[Mask], count: int
         np.pad(detections.scores[kept], (0, len(blobs))),
         np.pad(detections.classes[kept], (0, len(blobs)), constant_values=NO_CLASS),
     )
-
-
-def is_undetected_object(mask: Mask, blob: Mask, detected: Instances, min_iou: float) -> bool:
-    """Waves, smoke and shadows move too, but SAM 2 finds no outline that fits their motion."""
-    already_found = share_inside(mask[None], detected.union())[0] >= 0.5
-    return not already_found and region_similarity(mask, blob) >= min_iou

@@ -1,40 +1,57 @@
 """Which object to follow next, given the movers on a shot's keyframes and what is covered."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Callable, Collection, Iterable
 
 from vosflow.settings import SelectionSettings
 from vosflow.track.coverage import Coverage
 from vosflow.track.movers import Mover
 from vosflow.track.trails import Trail, best_trail
 
+SECOND_OPINION = 2
+"""Frames between a keyframe and the one that is added to confirm it."""
+
 
 class Agenda:
-    def __init__(self, keyframes: Mapping[int, list[Mover]], settings: SelectionSettings) -> None:
-        self.settings, self._open = settings, dict(keyframes)
-        self._strongest = {
-            index: max(mover.evidence for mover in movers)
-            for index, movers in keyframes.items()
-            if movers
-        }
-        self._covered_area = dict.fromkeys(keyframes, 0)
+    def __init__(
+        self,
+        keyframes: Iterable[int],
+        movers_on: Callable[[int], list[Mover]],
+        length: int,
+        coverage: Coverage,
+        settings: SelectionSettings,
+    ) -> None:
+        """`movers_on` may be asked about any index below `length`."""
+        self.movers_on, self.length = movers_on, length
+        self.coverage, self.settings = coverage, settings
+        self._open: dict[int, list[Mover]] = {}
+        self._strongest: dict[int, float] = {}
+        self._covered_area: dict[int, int] = {}
         self._followed: set[Mover] = set()
+        self._unquestioned = list(keyframes)
+        for index in self._unquestioned:
+            self._look_at(index)
 
     def next_trail(self) -> Trail:
         """Empty when nothing that matters is left."""
-        return self._major() or self._lost() or self._companion()
+        return self._major() or self._lost() or self._companion() or self._brief()
 
-    def check_off(
-        self, trail: Trail, seed: Mover, coverage: Coverage, visited: Collection[int]
-    ) -> None:
+    def check_off(self, trail: Trail, seed: Mover, visited: Collection[int]) -> None:
         """Call it when the trail has been followed from the seed, over the visited frames."""
         self._followed |= {mover for mover in trail if mover.label == seed.label}
+        self._open[seed.index].remove(seed)
         for index in self._open.keys() & visited:
-            self._covered_area[index] = int(coverage[index].sum())
-            self._open[index] = [
-                mover
-                for mover in self._open[index]
-                if mover is not seed and not coverage.explains(index, mover.parts.union())
-            ]
+            self._keep_unexplained(index, self._open[index])
+
+    def _look_at(self, index: int) -> None:
+        movers = self.movers_on(index)
+        self._strongest[index] = max((mover.evidence for mover in movers), default=0)
+        self._keep_unexplained(index, movers)
+
+    def _keep_unexplained(self, index: int, movers: list[Mover]) -> None:
+        self._covered_area[index] = int(self.coverage[index].sum())
+        self._open[index] = [
+            m for m in movers if not self.coverage.explains(index, m.parts.union())
+        ]
 
     def _major(self) -> Trail:
         """An object that matters beside the others, even if only for a while."""
@@ -57,6 +74,18 @@ class Agenda:
         trail = self._best(self.settings.companion_evidence, min_area=0)
         return trail if len(trail) >= self.settings.companion_presence * len(self._open) else []
 
+    def _brief(self) -> Trail:
+        """An object that only one keyframe caught, where there is no other, gets a second look."""
+        while self._unquestioned:
+            index = self._unquestioned.pop()
+            if self._open[index] and not self._covered_area[index]:
+                for other in (index - SECOND_OPINION, index + SECOND_OPINION):
+                    if 0 <= other < self.length and other not in self._open:
+                        self._look_at(other)
+                    if trail := self._major():
+                        return trail
+        return []
+
     def _best(self, min_evidence: float, min_area: float) -> Trail:
         def counts(mover: Mover) -> bool:
             covered = self._covered_area[mover.index]
@@ -67,4 +96,6 @@ class Agenda:
                 and not (is_ripple and covered)
             )
 
-        return best_trail([list(filter(counts, movers)) for movers in self._open.values()])
+        return best_trail(
+            [list(filter(counts, movers)) for _, movers in sorted(self._open.items())]
+        )

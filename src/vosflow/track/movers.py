@@ -1,6 +1,8 @@
 """What moves on one keyframe: proposals that agree with the motion, grouped into objects."""
 
 from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
 
 import cv2
 import numpy as np
@@ -11,6 +13,7 @@ from vosflow.choo.boost import instance_iou, instance_score
 from vosflow.geometry import bounding_box, dilate, resize, share_inside, warp
 from vosflow.instances import NO_CLASS, Instances
 from vosflow.models.classes import FIXTURES
+from vosflow.models.proposals import is_detected_too
 from vosflow.motion import camera_flow
 from vosflow.settings import SelectionSettings
 from vosflow.track.packed import PackedMasks
@@ -43,47 +46,57 @@ class Mover:
         return Instances(self.part_masks.unpack(), *self.part_details)
 
 
-def restlessness(masks: Mask, frame: Frame, following: Frame, flow: Flow) -> NDArray[np.float64]:
-    """For each mask, the log of how much worse the camera's motion explains it than the flow does.
+@dataclass(frozen=True)
+class Keyframe:
+    index: int
+    frame: Frame
+    following: Frame
+    flow: Flow
+    motion: Mask
 
-    This is Wang's Eq. 2 in spirit: a static object is found again where the camera took it. Flow
-    bleeds past a moving object's edge, so the motion mask alone would take in its neighbours.
-    """
-    grid = flow.shape[:2]
-    now, later = (resize(cv2.cvtColor(f, cv2.COLOR_RGB2GRAY), grid) for f in (frame, following))
-    errors = [cv2.absdiff(now, warp(later, each)) for each in (camera_flow(flow), flow)]
-    weights = (resize(mask.astype(np.float32), grid) + 1e-9 for mask in masks)
-    means = [[np.average(error, weights=each) + NOISE for error in errors] for each in weights]
-    return np.array([np.log(as_static / as_moving) for as_static, as_moving in means])
+    def restlessness(self, masks: Mask) -> NDArray[np.float64]:
+        """For each mask, the log of how much worse the camera's motion explains it than the flow.
+
+        This is Wang's Eq. 2 in spirit: a static object is found again where the camera took it.
+        Flow bleeds past a moving object's edge, so the motion mask alone would take in neighbours.
+        """
+        grid = self.flow.shape[:2]
+        weights = (resize(mask.astype(np.float32), grid) + 1e-9 for mask in masks)
+        means = [[np.average(e, weights=each) + NOISE for e in self._errors] for each in weights]
+        return np.array([np.log(as_static / as_moving) for as_static, as_moving in means])
+
+    @cached_property
+    def _errors(self) -> list[NDArray[Any]]:
+        greys = (cv2.cvtColor(f, cv2.COLOR_RGB2GRAY) for f in (self.frame, self.following))
+        now, later = (resize(grey, self.flow.shape) for grey in greys)
+        return [cv2.absdiff(now, warp(later, flow)) for flow in (camera_flow(self.flow), self.flow)]
 
 
 def find_movers(
-    index: int,
-    proposals: Instances,
-    motion: Mask,
-    pair: tuple[Frame, Frame],
-    flow: Flow,
-    settings: SelectionSettings,
+    keyframe: Keyframe, proposals: Instances, settings: SelectionSettings
 ) -> list[Mover]:
-    """`flow` leads from the first frame of the pair, which is the keyframe, to the second."""
-    moving = moving_instances(proposals, motion, settings.overlap)
-    restless = restlessness(moving.masks, *pair, flow)
-    trust, pixel_map = _objectness(moving, settings), motion.astype(np.float32)
+    """The proposal that best fits the motion gathers its parts, and then the best of the rest."""
+    moving = moving_instances(proposals, keyframe.motion, settings.overlap)
+    restless, trust = keyframe.restlessness(moving.masks), _objectness(moving, settings)
+    pixel_map = keyframe.motion.astype(np.float32)
     scores = np.array([instance_iou(mask, pixel_map) for mask in moving.masks]) * trust
     is_detected = moving.classes != NO_CLASS
-    is_carried = share_inside(moving.masks, motion) > settings.part_overlap
-    free, movers = restless > np.log(settings.min_restlessness), []
+    is_carried = is_detected & (share_inside(moving.masks, keyframe.motion) > settings.part_overlap)
+    free, movers = (restless > np.log(settings.min_restlessness)) & ~is_detected_too(moving), []
     while free.any():
         lead = int(np.where(free, scores, -1).argmax())
         keeps_up = restless > settings.part_restlessness * restless[lead]
-        chosen = _connected(
-            moving.masks, lead, free & is_carried & keeps_up & is_detected, settings
+        chosen = _connected(moving.masks, lead, free & is_carried & keeps_up, settings)
+        known = moving[chosen].union()
+        chosen[~is_detected] |= np.array(
+            [_completes(mask, known, keyframe, settings) for mask in moving.masks[~is_detected]],
+            np.bool_,
         )
         parts = moving[chosen]
         whole = parts.union()
         movers.append(
             Mover(
-                index=index,
+                index=keyframe.index,
                 evidence=instance_score(instance_iou(whole, pixel_map), trust[lead]),
                 label=int(moving.classes[lead]),
                 box=bounding_box(whole),
@@ -94,6 +107,16 @@ def find_movers(
         )
         free &= ~chosen & (share_inside(moving.masks, whole) < 0.5)
     return movers
+
+
+def _completes(mask: Mask, known: Mask, keyframe: Keyframe, settings: SelectionSettings) -> bool:
+    """Whether a mask adds a part with no class, such as a cart, and not a shadow or a splash."""
+    added = mask & ~dilate(known, settings.gap)
+    if not added.any():
+        return False
+    of_added, of_known = keyframe.restlessness(np.array([added, known]))
+    held, moving = share_inside(known[None], mask)[0], share_inside(added[None], keyframe.motion)[0]
+    return bool(min(held, moving, of_added / max(of_known, 1e-6)) >= settings.completion)
 
 
 def _objectness(proposals: Instances, settings: SelectionSettings) -> NDArray[np.float64]:

@@ -8,7 +8,7 @@ from vosflow.arrays import Flow, Frame, Mask
 from vosflow.geometry import share_inside
 from vosflow.models.close_up import close_up_mask
 from vosflow.models.detector import Detector
-from vosflow.models.proposals import large_blobs, propose
+from vosflow.models.proposals import large_blobs, outline_all
 from vosflow.models.sam import BoxSegmenter
 from vosflow.models.sam_memory import RememberingSam
 from vosflow.motion import motion_masks
@@ -17,7 +17,7 @@ from vosflow.streaming import Series
 from vosflow.track.agenda import Agenda
 from vosflow.track.coverage import Coverage
 from vosflow.track.following import Follower
-from vosflow.track.movers import Mover, find_movers
+from vosflow.track.movers import Keyframe, Mover, find_movers
 from vosflow.track.shots import find_shots
 from vosflow.track.trails import Trail, best_seed, box_at
 
@@ -59,26 +59,29 @@ class Tracker:
     def _segment_shot(self, shot: Shot) -> Iterator[tuple[int, Mask]]:
         settings, effort = self.settings, self.settings.effort
         chosen = keyframes(len(shot.flows), effort.keyframe_gap, effort.fewest_keyframes)
-        agenda = Agenda({index: self._movers(shot, index) for index in chosen}, settings.selection)
         coverage = Coverage(shot.frames[0].shape[:2])
+        agenda = Agenda(
+            chosen, partial(self._movers, shot), len(shot.flows), coverage, settings.selection
+        )
         while trail := agenda.next_trail():
             seed, visited = best_seed(trail), []
             for index, mask in self._follow(shot, trail, seed, coverage):
                 coverage.add(index, mask)
                 visited.append(index)
                 yield index, coverage[index]
-            agenda.check_off(trail, seed, coverage, visited)
+            agenda.check_off(trail, seed, visited)
         yield from ((i, coverage[i]) for i in range(len(shot.frames)) if i not in coverage)
 
     def _movers(self, shot: Shot, index: int) -> list[Mover]:
-        frame, motion, selection = shot.frames[index], shot.motion[index], self.settings.selection
+        motion, selection = shot.motion[index], self.settings.selection
         if not motion.any():
             return []
-        segmenter = BoxSegmenter(self.sam, self.proposals.segmenter_size)
+        frame, segmenter = shot.frames[index], BoxSegmenter(self.sam, self.proposals.segmenter_size)
         lenient = self.proposals.model_copy(update={"min_motion_iou": selection.min_motion_iou})
-        (proposals,) = propose([frame], [motion], self.detector, segmenter, lenient, large_blobs)
-        pair = frame, shot.frames[index + 1]
-        return find_movers(index, proposals, motion, pair, shot.flows[index], selection)
+        blobs = large_blobs(motion)
+        (proposals,) = outline_all([frame], [motion], [blobs], self.detector, segmenter, lenient)
+        keyframe = Keyframe(index, frame, shot.frames[index + 1], shot.flows[index], motion)
+        return find_movers(keyframe, proposals, selection)
 
     def _follow(
         self, shot: Shot, trail: Trail, mover: Mover, coverage: Coverage

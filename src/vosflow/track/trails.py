@@ -6,6 +6,7 @@ from statistics import median
 import numpy as np
 
 from vosflow.arrays import Boxes
+from vosflow.geometry import pixel_scale
 from vosflow.track.movers import Mover
 
 Trail = list[Mover]
@@ -13,14 +14,18 @@ Trail = list[Mover]
 MAX_GROWTH = 3
 """Of the area, from one keyframe to the next."""
 
+MIN_REACH = 100
+"""In pixels. A small object soon moves further than its own size."""
+
 LOOK_BACK = 2
 """A trail may skip a keyframe, on which the object was hidden or the detector missed it."""
 
 
 def may_follow(earlier: Mover, later: Mover) -> bool:
-    """Their sizes are alike, and no more than their own size lies between them."""
+    """Their sizes are alike, and little more than their own size lies between them."""
     gaps = np.maximum(earlier.box[:2], later.box[:2]) - np.minimum(earlier.box[2:], later.box[2:])
     reach = max(*(earlier.box[2:] - earlier.box[:2]), *(later.box[2:] - later.box[:2]))
+    reach = max(reach, MIN_REACH * pixel_scale(later.part_masks.shape[1:]))
     return gaps.max() <= reach and 1 / MAX_GROWTH <= later.area / earlier.area <= MAX_GROWTH
 
 
