@@ -334,6 +334,7 @@ track:
   following:
     min_quality: 0.5  # A frame is remembered if SAM 2 expects at least this IoU of its mask.
     threshold: 0.2  # Of its logits
+    steadiness: 0.5  # Weight of keeping the last mask's size, when choosing among its three guesses
     patience: 30  # Frames for which a hidden object is looked for. After that, it needs a new seed.
     overlaps: 3  # Following ends after this many frames inside what has been followed already.
     window:

@@ -14,6 +14,7 @@ dependencies:
   - regex
   # vosflow's own jobs run in this environment, and need these.
   - filelock
+  - natsort
   - pillow
   - pydantic>=2.9
   - pyyaml

@@ -13,6 +13,7 @@ dependencies:
   - six
   # vosflow's own jobs run in this environment, and need these.
   - filelock
+  - natsort
   - pillow
   - pydantic>=2.9
   - pyyaml

@@ -281,6 +281,7 @@ class FollowingSettings(Section):
     overlaps: Count
     window: WindowSettings
     threshold: float
+    steadiness: NonNegative
 
 
 class CutSettings(Section):

@@ -16,6 +16,7 @@ pytestmark = pytest.mark.skipif(
 )
 
 GPU_RULES = {
+    "track",
     "proposals",
     "streams",
     "objectness",

@@ -8,13 +8,15 @@ from vosflow.data import demo
 from vosflow.geometry import bounding_box
 from vosflow.instances import NO_CLASS
 from vosflow.metrics.region import region_similarity
+from vosflow.models.sam_memory import Sighting
 from vosflow.track.agenda import Agenda
 from vosflow.track.between import masks_between
 from vosflow.track.coverage import Coverage
+from vosflow.track.following import steadiest
+from vosflow.track.keyframes import choose_keyframes, spaced
 from vosflow.track.movers import Keyframe, Mover
 from vosflow.track.packed import PackedMasks
 from vosflow.track.shots import find_shots
-from vosflow.track.tracker import keyframes
 from vosflow.track.trails import best_seed, best_trail, box_at
 from vosflow.track.window import ZoomWindow, is_cut_off
 
@@ -38,10 +40,18 @@ def test_packing_loses_nothing(count, height, width, seed):
 
 @given(st.integers(0, 3000), st.integers(1, 30), st.integers(1, 8))
 def test_keyframes_are_distinct_and_leave_no_long_gap(count, gap, fewest):
-    chosen = keyframes(count, gap, fewest)
+    chosen = spaced(count, gap, fewest)
     assert len(set(chosen)) == len(chosen) >= min(fewest, count)
     assert set(chosen) <= set(range(count))
     assert np.diff([0, *chosen, count]).max() <= 1.5 * gap + 1
+
+
+@pytest.mark.parametrize("repeats", [2, 3])
+def test_keyframes_avoid_repeated_frames(repeats):
+    frames = [frame for frame in CUP_FRAMES for _ in range(repeats)]
+    chosen = choose_keyframes(frames, 6, 4)
+    assert len(chosen) >= 4
+    assert all(frames[index] is not frames[index + 1] for index in chosen[:-1])
 
 
 def test_steady_evidence_outweighs_one_strong_keyframe():
@@ -147,6 +157,14 @@ def test_flow_carries_masks_to_the_frames_between(start, end, between):
     carried = list(masks_between(CUP_FRAMES, (start, CUP[start]), (end, CUP[end])))
     assert [index for index, *_ in carried] == between
     assert all(region_similarity(mask, CUP[index]) > 0.96 for index, mask, _ in carried)
+
+
+def test_a_sure_guess_at_one_part_loses_to_one_at_the_whole():
+    whole, part = np.ones((10, 10)), np.ones((10, 10))
+    whole[5:], part[3:] = -1, -1
+    guesses = [Sighting(part, 0.95, None), Sighting(whole, 0.85, None)]
+    assert steadiest(guesses, expected_share=0.5, weight=0.5) is guesses[1]
+    assert steadiest(guesses, expected_share=0.5, weight=0) is guesses[0]
 
 
 def test_cuts_are_found_and_a_change_of_exposure_is_none(defaults):

@@ -1,4 +1,4 @@
-"""`choo` and `chain` through the real workflow."""
+"""`choo`, `chain` and `track` through the real workflow."""
 
 import shutil
 from dataclasses import replace
@@ -27,7 +27,7 @@ def project(compared, tmp_path):
     return compared.copy(tmp_path / "project")
 
 
-def test_all_three_methods_find_the_object_and_share_their_stages(compared):
+def test_all_methods_find_the_object_and_share_their_stages(compared):
     table = compared.table()
     assert table.index.tolist() == ["choo", "wang", "chain", "track"]
     assert table["J_mean"].min() > 0.8
@@ -60,9 +60,9 @@ def test_awkward_videos_all_get_masks(tmp_path):
     demo.generate(project.davis.parent, SCENES | {"val": scenes})
     for frame in project.davis.glob("JPEGImages/480p/blank/*"):
         Image.new("RGB", (21, 3)).save(frame)
-    project.run(*NO_MLFLOW, rows="[choo,chain]", streams="{chunk: 2}")
+    project.run(*NO_MLFLOW, rows="[choo,chain,track]", streams="{chunk: 2}")
 
-    for row in ("choo", "chain"):
+    for row in ("choo", "chain", "track"):
         for scene in scenes:
             masks = sorted((project.results / "masks" / row / scene.name).iterdir())
             assert [Image.open(mask).size for mask in masks] == [scene.size] * scene.length

@@ -28,7 +28,7 @@ def project(tmp_path_factory):
 def test_the_bare_profile_plans_everything_from_downloads_to_mlflow(project):
     output, rules = planned(project)
     assert "dataset=davis2016 split=val budget=paper models=openmmlab weights=train" in output
-    on_gpus = {"mmflow", "mmdet", "mmseg", "streams", "adaptation"}
+    on_gpus = {"mmflow", "mmdet", "mmseg", "streams", "adaptation", "track"}
     on_gpus |= {"train_detector", "train_appearance", "train_streams"}
     on_cpus = {"mmseg_export", "motion", "objectness", "instances", "pseudo_truth"}
     on_cpus |= {"hard_negatives", "crf", "scores"}

@@ -81,7 +81,7 @@ def test_a_papers_table_names_its_data_set(overrides, expected):
 
 
 def test_fbms_takes_the_papers_settings_and_trains_on_davis():
-    choo, wang, _ = rows("compare", dataset="fbms", models="openmmlab").values()
+    choo, wang, *_ = rows("compare", dataset="fbms", models="openmmlab").values()
     assert "train_detector" not in stages(choo)
     assert stages(wang)["adaptation"].weights is None
     assert rows("compare", dataset="fbms", objectness={"trained": True})[

@@ -25,7 +25,7 @@ def open_image(path: Path, kind: str) -> Iterator[Image.Image]:
             f"The {kind} {path} is missing. Restore it, or check the path."
         ) from None
     # Pillow reports some broken PNG chunks as SyntaxError, and some bad headers as ValueError.
-    except (OSError, SyntaxError, ValueError) as error:
+    except (OSError, SyntaxError, ValueError, Image.DecompressionBombError) as error:
         raise VosflowError(
             f"The {kind} {path} cannot be read ({error}). Replace it with an intact image."
         ) from None

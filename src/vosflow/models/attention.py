@@ -50,7 +50,8 @@ def blocked_attention(
         return sdpa_attention_forward(
             module, query, key, value, attention_mask, scaling=scaling, **options
         )
-    mixed = attend(*(x.flatten(0, 1).bfloat16() for x in (query, key, value)), scaling)
+    queries, keys, values = (each.flatten(0, 1).bfloat16() for each in (query, key, value))
+    mixed = attend(queries, keys, values, scaling)
     return mixed.unflatten(0, query.shape[:2]).transpose(1, 2).contiguous(), None
 
 

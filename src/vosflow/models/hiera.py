@@ -36,9 +36,9 @@ class PoolingAttention(nn.Module):
         """(windows, height, width, channels), pooled at the start of a stage."""
         query, key, value = self.qkv(hidden_states).chunk(3, dim=-1)
         query = do_pool(query, self.query_stride)
-        heads = (
+        queries, keys, values = (
             maps.flatten(1, 2).unflatten(-1, (self.heads, -1)).transpose(1, 2)
             for maps in (query, key, value)
         )
-        mixed, _weights = blocked_attention(self, *heads, None, self.scale)
+        mixed, _weights = blocked_attention(self, queries, keys, values, None, self.scale)
         return self.proj(mixed.reshape(query.shape))

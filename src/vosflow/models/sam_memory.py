@@ -35,7 +35,7 @@ class Sighting(NamedTuple):
     logits: NDArray[np.float32]
     """On a grid a quarter of the input's size."""
     quality: float
-    """The IoU that SAM expects of the mask, or 0 if it takes the object to be out of sight."""
+    """The IoU that SAM expects of the mask."""
     token: Tensor
 
 
@@ -45,8 +45,13 @@ class RememberingSam(Sam):
         self._no_prompt = self.model.prompt_encoder.not_a_point_embed.weight.repeat(2, 1)[None]
 
     @torch.no_grad()
-    def find(self, image: Encoded, seed: Memory, recent: Sequence[Memory], kept: int) -> Sighting:
-        """`recent` has the newest first. Beyond the first `kept`, only their pointers are used."""
+    def find(
+        self, image: Encoded, seed: Memory, recent: Sequence[Memory], kept: int
+    ) -> list[Sighting]:
+        """Give SAM's three guesses, or none if it takes the object to be out of sight.
+
+        `recent` has the newest first. Beyond the first `kept`, only their pointers are used.
+        """
         model, side = self.model, image.coarse.shape[-1]
         # The last of these encodings marks a prompted frame.
         ages = model.memory_temporal_positional_encoding
@@ -64,9 +69,8 @@ class RememberingSam(Sam):
             )
         coarse = informed.flatten(0, 1).mT.reshape(image.coarse.shape)
         decoded = self.decode(image._replace(coarse=coarse), self._no_prompt, several=True)
-        best = int(decoded.quality.argmax())
-        quality = float(decoded.quality[0, best]) if decoded.presence > 0 else 0.0
-        return Sighting(decoded.logits[0, best].cpu().numpy(), quality, decoded.tokens[0, best])
+        guesses = decoded.logits[0].cpu().numpy(), decoded.quality[0].tolist(), decoded.tokens[0]
+        return list(map(Sighting, *guesses)) if decoded.presence > 0 else []
 
     @torch.no_grad()
     def remember(self, image: Encoded, sighting: Sighting) -> Memory:

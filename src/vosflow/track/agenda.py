@@ -26,7 +26,7 @@ class Agenda:
         self._open: dict[int, list[Mover]] = {}
         self._strongest: dict[int, float] = {}
         self._covered_area: dict[int, int] = {}
-        self._followed: set[Mover] = set()
+        self._followed_as: dict[Mover, int] = {}
         self._unquestioned = list(keyframes)
         for index in self._unquestioned:
             self._look_at(index)
@@ -37,7 +37,8 @@ class Agenda:
 
     def check_off(self, trail: Trail, seed: Mover, visited: Collection[int]) -> None:
         """Call it when the trail has been followed from the seed, over the visited frames."""
-        self._followed |= {mover for mover in trail if mover.label == seed.label}
+        if not seed.is_doubtful:
+            self._followed_as |= {m: seed.label for m in trail if seed.label in m.parts.classes}
         self._open[seed.index].remove(seed)
         for index in self._open.keys() & visited:
             self._keep_unexplained(index, self._open[index])
@@ -58,14 +59,16 @@ class Agenda:
         return self._best(self.settings.min_evidence, self.settings.min_area)
 
     def _lost(self) -> Trail:
-        """A keyframe on which an object has got away. Its trail has vouched for it already."""
+        """A keyframe on which an object, or its main part, has got away.
+
+        Its trail has vouched for it already.
+        """
         movers = (mover for some in self._open.values() for mover in some)
         lost = (
             mover
             for mover in movers
-            if mover in self._followed
-            and not mover.is_doubtful
-            and 2 * self._covered_area[mover.index] < mover.area
+            if mover in self._followed_as
+            and not self.coverage.explains(mover.index, mover.main_part(self._followed_as[mover]))
         )
         return sorted(lost, key=lambda mover: mover.evidence)[-1:]
 

@@ -19,8 +19,12 @@ from vosflow.track.window import WHOLE, Region, ZoomWindow, is_cut_off
 WIDE = 4
 """How many times wider the margin is, when the object has outrun the window."""
 
+SHRUNK = 0.75
+"""A mask with less than this share of the last one's area may have lost a part outside it."""
 
-class Seed(NamedTuple):
+
+@dataclass(frozen=True)
+class Seed:
     index: int
     mask: Mask
     size: int
@@ -31,7 +35,17 @@ class Seed(NamedTuple):
 class Look(NamedTuple):
     mask: Mask
     image: Encoded
-    sighting: Sighting
+    sighting: Sighting | None
+
+
+def steadiest(guesses: list[Sighting], expected_share: float, weight: float) -> Sighting:
+    """SAM is often surest of one part of an object, so a guess also counts for keeping its size."""
+
+    def merit(guess: Sighting) -> float:
+        smaller, larger = sorted([(guess.logits > 0).mean(), expected_share])
+        return guess.quality + weight * smaller / max(larger, 1e-9)
+
+    return max(guesses, key=merit)
 
 
 @dataclass(frozen=True)
@@ -62,7 +76,7 @@ class Follower:
                 if agreement < self.effort.min_agreement:
                     zoom = ZoomWindow(last[1] | known[1], self.settings.window)
                     region = zoom.region(self.hint(index))
-                    mask = self._look(self.frames[index], region, seed, recent).mask
+                    mask = self._look(self.frames[index], region, seed, recent, last[1]).mask
                 yield index, mask
             yield known
             last = known
@@ -71,20 +85,22 @@ class Follower:
         self, seed: Seed, indices: list[int], recent: deque[Memory]
     ) -> Iterator[tuple[int, Mask]]:
         settings, zoom = self.settings, ZoomWindow(seed.mask, self.settings.window)
-        last_seen, misses = seed.index, 0
+        last_seen, last_mask, misses = seed.index, seed.mask, 0
         for index, frame in zip(indices, read_ahead(self.frames, indices), strict=True):
             near, wide = (zoom.region(self.hint(index), widening) for widening in (1, WIDE))
             # An occluded object mostly comes out near where it went in, but may do so anywhere.
             region = near if not misses else WHOLE if misses % 2 else wide
-            look = self._look(frame, region, seed, recent)
-            if not misses and (is_cut_off(look.mask, region) or not look.mask.any()):
-                look = self._look(frame, wide, seed, recent)
+            look = self._look(frame, region, seed, recent, last_mask)
+            has_shrunk = look.mask.sum() < SHRUNK * last_mask.sum()
+            if not misses and (has_shrunk or is_cut_off(look.mask, region)):
+                second = self._look(frame, wide, seed, recent, last_mask)
+                look = max(look, second, key=lambda each: each.mask.sum())
             # With the object out of sight, SAM may settle for a static look-alike.
             if look.mask.any() and (not misses or self.moves(index, look.mask)):
                 zoom.update(look.mask, is_continuous=not misses)
-                if look.sighting.quality >= settings.min_quality:
+                if look.sighting and look.sighting.quality >= settings.min_quality:
                     recent.appendleft(self.sam.remember(look.image, look.sighting))
-                last_seen, misses = index, 0
+                last_seen, last_mask, misses = index, look.mask, 0
                 yield index, look.mask
             elif abs(index - last_seen) > settings.patience:
                 return
@@ -92,14 +108,19 @@ class Follower:
                 misses += 1
                 yield index, np.zeros_like(look.mask)
 
-    def _look(self, frame: Frame, region: Region, seed: Seed, recent: deque[Memory]) -> Look:
+    def _look(
+        self, frame: Frame, region: Region, seed: Seed, recent: deque[Memory], last: Mask
+    ) -> Look:
         (image,) = self.sam.encode([frame[region]], seed.size)
-        sighting = self.sam.find(image, seed.memory, list(recent), self.effort.memories)
-        mask = np.zeros_like(seed.mask)
-        if sighting.quality:
-            size = mask[region].shape[::-1]
-            logits = cv2.resize(sighting.logits, size, interpolation=cv2.INTER_CUBIC)
-            mask[region] = logits > self.settings.threshold
+        guesses = self.sam.find(image, seed.memory, list(recent), self.effort.memories)
+        mask = np.zeros_like(last)
+        if not guesses:
+            return Look(mask, image, None)
+        sighting = steadiest(guesses, last.sum() / mask[region].size, self.settings.steadiness)
+        logits = cv2.resize(
+            sighting.logits, mask[region].shape[::-1], interpolation=cv2.INTER_CUBIC
+        )
+        mask[region] = logits > self.settings.threshold
         return Look(mask, image, sighting)
 
     def _input_size(self, shape: tuple[int, ...]) -> int:

@@ -41,6 +41,11 @@ class Mover:
     def is_doubtful(self) -> bool:
         return self.label in DOUBTFUL
 
+    def main_part(self, label: int) -> Mask:
+        """Its largest part of this class, which it must have."""
+        parts = self.parts
+        return max(parts.masks[parts.classes == label], key=np.count_nonzero)
+
     @property
     def parts(self) -> Instances:
         return Instances(self.part_masks.unpack(), *self.part_details)

@@ -17,6 +17,7 @@ from vosflow.streaming import Series
 from vosflow.track.agenda import Agenda
 from vosflow.track.coverage import Coverage
 from vosflow.track.following import Follower
+from vosflow.track.keyframes import choose_keyframes
 from vosflow.track.movers import Keyframe, Mover, find_movers
 from vosflow.track.shots import find_shots
 from vosflow.track.trails import Trail, best_seed, box_at
@@ -29,12 +30,6 @@ class Shot:
     """From each frame but the last to the next."""
     motion: Sequence[Mask]
     """For the same frames."""
-
-
-def keyframes(count: int, gap: int, fewest: int) -> list[int]:
-    """The middles of equal stretches of `count` frames."""
-    stretches = min(max(round(count / gap), fewest), count)
-    return [int((place + 0.5) * count / stretches) for place in range(stretches)]
 
 
 @dataclass(frozen=True)
@@ -58,7 +53,7 @@ class Tracker:
 
     def _segment_shot(self, shot: Shot) -> Iterator[tuple[int, Mask]]:
         settings, effort = self.settings, self.settings.effort
-        chosen = keyframes(len(shot.flows), effort.keyframe_gap, effort.fewest_keyframes)
+        chosen = choose_keyframes(shot.frames, effort.keyframe_gap, effort.fewest_keyframes)
         coverage = Coverage(shot.frames[0].shape[:2])
         agenda = Agenda(
             chosen, partial(self._movers, shot), len(shot.flows), coverage, settings.selection

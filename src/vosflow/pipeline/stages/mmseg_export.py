@@ -10,5 +10,5 @@ from vosflow.pipeline.task import Task
 
 def export(task: Task, path: Path) -> None:
     network = task.settings["deeplab"]
-    torch.set_num_threads(task.threads)
+    torch.set_num_threads(task.threads or 1)
     DeepLab(network["config"], task.models[network["checkpoint"]], torch.device("cpu")).export(path)
