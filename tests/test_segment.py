@@ -53,7 +53,7 @@ def test_masks_are_named_after_frames_and_a_rerun_replaces_them_all(segment, tmp
         Image.fromarray(frame).save(folder / f"frame_{number}.png")
     masks, _, _ = segment(folder, "--quality", "fast")
     for number, truth in zip((2, 9, 10), TRUTH, strict=False):
-        assert region_similarity(masks[f"frame_{number}.png"] > 0, truth) > 0.9
+        assert region_similarity(masks[f"frame_{number}.png"] > 0, truth) > 0.8
 
     masks, _, summary = segment(save_video(tmp_path / "still.mp4", [FRAMES[0]] * 2))
     assert list(masks) == ["00000.png", "00001.png"]

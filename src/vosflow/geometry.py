@@ -37,7 +37,7 @@ def resize(image: NDArray[Any], shape: Shape) -> NDArray[Any]:
 def resize_mask(mask: Mask, shape: Shape) -> Mask:
     if mask.shape == tuple(shape[:2]):
         return mask
-    return resize(255 * mask.view(np.uint8), shape) > 127
+    return resize(np.where(mask, np.uint8(255), np.uint8(0)), shape) > 127
 
 
 def resize_flow(flow: Flow, shape: Shape) -> Flow:
