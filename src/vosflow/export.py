@@ -11,13 +11,9 @@ from vosflow.geometry import resize_mask
 from vosflow.overlay import PINK, WHITE, outline, tint
 
 
-def mask_names(sequence: VideoSequence) -> list[str]:
-    return [f"{frame.stem}.png" for frame in sequence.frames]
-
-
 def write_masks(folder: Path, sequence: VideoSequence, masks: Iterable[Mask]) -> None:
     folder.mkdir(parents=True)
-    for name, mask in zip(mask_names(sequence), masks, strict=True):
+    for name, mask in zip(sequence.mask_names, masks, strict=True):
         write_mask(folder / name, resize_mask(mask, sequence.full_shape or mask.shape))
 
 

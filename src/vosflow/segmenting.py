@@ -10,7 +10,7 @@ from vosflow.arrays import Mask
 from vosflow.choices import Method, Quality
 from vosflow.data.footage import Source, lay_out
 from vosflow.errors import VosflowError
-from vosflow.export import mask_names, write_masks, write_overlay
+from vosflow.export import write_masks, write_overlay
 from vosflow.files import FORMAT_VERSION, write_json
 from vosflow.geometry import resize_mask
 from vosflow.output_folder import OutputFolder
@@ -64,7 +64,7 @@ def segment_to_folder(source: Path, out: Path, settings: Settings) -> dict[str, 
         frames, draft = folder.scratch / "frames", folder.scratch / "draft"
         footage = lay_out(source, frames, settings.footage)
         sequence = footage.sequence(source.stem, frames)
-        names = [*(f"masks/{name}" for name in mask_names(sequence)), OVERLAY, SUMMARY]
+        names = [*(f"masks/{name}" for name in sequence.mask_names), OVERLAY, SUMMARY]
         folder.check_free(names)
 
         masks = run.masks(sequence, folder.scratch).series("mask")

@@ -8,7 +8,7 @@ from vosflow.errors import VosflowError
 
 
 def mask_paths(masks: Path, sequence: VideoSequence) -> list[Path]:
-    return [masks / sequence.name / f"{frame.stem}.png" for frame in sequence.frames]
+    return [masks / sequence.name / name for name in sequence.mask_names]
 
 
 def check_masks(masks: Path, sequences: Sequence[VideoSequence]) -> None:

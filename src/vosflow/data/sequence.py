@@ -26,6 +26,10 @@ class VideoSequence:
         return hash(self.name)
 
     @property
+    def mask_names(self) -> list[str]:
+        return [f"{frame.stem}.png" for frame in self.frames]
+
+    @property
     def is_fbms(self) -> bool:
         return self.fbms_threshold is not None
 
