@@ -29,7 +29,7 @@ from vosflow.models.device import choose_device
 from vosflow.models.hub import fetch
 from vosflow.models.runtime import Runtime
 from vosflow.provenance import commit
-from vosflow.settings import load_settings
+from vosflow.settings.loading import load_settings
 
 CLIPS = ("horsejump-low", "lucia", "elephant")
 BASELINE = "SAM 2.1 tiny, true first mask"

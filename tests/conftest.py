@@ -7,7 +7,7 @@ from hypothesis import settings
 from PIL import Image
 
 from vosflow.models.hub import fetch
-from vosflow.settings import load_settings
+from vosflow.settings.loading import load_settings
 
 settings.register_profile("vosflow", derandomize=True, deadline=None, max_examples=50)
 settings.load_profile("vosflow")

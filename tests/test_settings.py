@@ -3,7 +3,7 @@ from pathlib import Path
 import pytest
 
 from vosflow.errors import VosflowError
-from vosflow.settings import DEFAULTS, load_settings
+from vosflow.settings.loading import DEFAULTS, load_settings
 
 
 def test_a_nested_override_keeps_its_neighbours_and_may_arrive_as_text(defaults):

@@ -107,7 +107,7 @@ def _with_packaged_profile(arguments: list[str]) -> list[str]:
 
 def _segment(options: argparse.Namespace) -> None:
     from vosflow.segmenting import choose_settings, segment_to_folder
-    from vosflow.validation import read_yaml
+    from vosflow.settings.validation import read_yaml
 
     overrides = read_yaml(options.settings) if options.settings else {}
     settings = choose_settings(options.method, options.quality, overrides)
@@ -118,7 +118,7 @@ def _segment(options: argparse.Namespace) -> None:
 def _evaluate(options: argparse.Namespace) -> None:
     from vosflow.evaluate import format_table, score_folder
     from vosflow.metrics.summary import average, summarise_sequence
-    from vosflow.settings import load_settings
+    from vosflow.settings.loading import load_settings
 
     dataset, split = options.dataset, options.split
     if options.data is None and dataset != "demo":

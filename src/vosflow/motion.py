@@ -10,7 +10,7 @@ from skimage.morphology import reconstruction
 
 from vosflow.arrays import Flow, Heatmap, Mask
 from vosflow.geometry import Shape, fit, pixel_scale, resize
-from vosflow.settings import MotionSettings
+from vosflow.settings.shared import MotionSettings
 from vosflow.streaming import Series
 
 FIT_STRIDE = 4

@@ -23,11 +23,10 @@ PLUMBING = {
     "vosflow.plugins",
     "vosflow.progress",
     "vosflow.provenance",
-    "vosflow.setting_types",
     "vosflow.settings",
     "vosflow.streaming",
 }
-"""Modules that carry values and compute none. Editing one should not redo every stage."""
+"""Modules and packages that carry values and compute none. Editing one should not redo every stage."""
 
 
 @cache
@@ -62,7 +61,7 @@ def imported_modules(module: str) -> set[str]:
     """Read the imports without running them: the inventory must not wait for torch."""
     found, unread = {module}, [module]
     while unread:
-        new = _direct_imports(unread.pop()) - found - PLUMBING
+        new = _direct_imports(unread.pop()) - found
         found |= new
         unread += new
     return found
@@ -76,7 +75,8 @@ def _direct_imports(module: str) -> frozenset[str]:
             names |= {alias.name for alias in node.names}
         elif isinstance(node, ast.ImportFrom):
             names |= {str(node.module), *(f"{node.module}.{alias.name}" for alias in node.names)}
-    return frozenset(n for n in names if n.startswith("vosflow.") and _source(n).is_file())
+    ours = (n for n in names if n.startswith("vosflow.") and _source(n).is_file())
+    return frozenset(name for name in ours if not PLUMBING & {name, name.rpartition(".")[0]})
 
 
 def _source(module: str) -> Path:

@@ -16,8 +16,8 @@ from vosflow.geometry import resize_mask
 from vosflow.output_folder import OutputFolder
 from vosflow.pipeline.direct import DirectRun
 from vosflow.provenance import commit
-from vosflow.settings import Settings, load_settings
-from vosflow.validation import merge
+from vosflow.settings.loading import Settings, load_settings
+from vosflow.settings.validation import merge
 
 OVERLAY, SUMMARY = "overlay.mp4", "summary.json"
 

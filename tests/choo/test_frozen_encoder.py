@@ -10,7 +10,7 @@ from vosflow.models.hub import fetch
 from vosflow.pipeline.stages import flow, streams, train_streams
 from vosflow.pipeline.task import Task
 from vosflow.pipeline.wiring import Wiring
-from vosflow.settings import load_settings
+from vosflow.settings.loading import load_settings
 
 
 def test_joint_training_changes_the_decoder_and_leaves_the_encoder(tmp_path, monkeypatch):

@@ -13,7 +13,7 @@ from vosflow.choo.kalman import KalmanGate
 from vosflow.choo.objectness import detector_scores
 from vosflow.choo.selection import InstanceSelector
 from vosflow.instances import NO_CLASS
-from vosflow.settings import load_settings
+from vosflow.settings.loading import load_settings
 
 PIXEL_MAP = np.array([[0.9, 0.6, 0.3, 0.8, 0.2]], np.float32)
 INSTANCE = np.array([[True, True, True, False, False]])

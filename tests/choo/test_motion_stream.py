@@ -6,7 +6,7 @@ from torch.nn.functional import conv2d, interpolate, layer_norm
 
 from vosflow.choo.layers import ConvGRU, PlainConv
 from vosflow.choo.motion_stream import AT_REST, MotionStream
-from vosflow.settings import load_settings
+from vosflow.settings.loading import load_settings
 
 NARROW = {"widths": [4, 6, 8], "output_width": 3}
 

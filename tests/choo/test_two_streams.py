@@ -20,7 +20,8 @@ from vosflow.errors import VosflowError
 from vosflow.models.appearance import SmallDecoder, upsample
 from vosflow.models.encoder import Features
 from vosflow.models.runtime import Runtime
-from vosflow.settings import Phase, load_settings
+from vosflow.settings.loading import load_settings
+from vosflow.settings.shared import Phase
 
 NARROW = {"widths": [4, 6, 8], "output_width": 3}
 FLOAT32 = Runtime(torch.device("cpu"), torch.float32)

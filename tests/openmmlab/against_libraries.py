@@ -43,7 +43,8 @@ def detections():
     from mmdet.datasets import CocoDataset
 
     from vosflow.models.openmmlab.mask_rcnn import MaskRcnn
-    from vosflow.settings import DetectorSettings, load_settings
+    from vosflow.settings.loading import load_settings
+    from vosflow.settings.openmmlab import DetectorSettings
 
     size = load_settings().openmmlab.detector_size
     settings = DetectorSettings(

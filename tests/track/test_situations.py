@@ -13,7 +13,7 @@ from vosflow.models.detector import Detector
 from vosflow.models.flow import DenseInverseSearch, flow_on_demand
 from vosflow.models.hub import fetch
 from vosflow.models.sam_memory import RememberingSam
-from vosflow.settings import load_settings
+from vosflow.settings.loading import load_settings
 from vosflow.track.tracker import Tracker
 
 SIZE, WORLD = (432, 240), (640, 360)

@@ -13,7 +13,7 @@ from vosflow.geometry import share_inside
 from vosflow.metrics.region import region_similarity
 from vosflow.models.appearance import SmallDecoder
 from vosflow.models.storage import load_weights
-from vosflow.settings import load_settings
+from vosflow.settings.loading import load_settings
 from vosflow.wang.adaptation import OnlineAdaptation
 from vosflow.wang.hard_negatives import sequence_hard_negatives
 from vosflow.wang.network import AdaptiveNetwork, look_at

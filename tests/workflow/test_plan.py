@@ -11,7 +11,7 @@ from vosflow.pipeline.artifacts import Artifact, StoredWeights
 from vosflow.pipeline.jobs.shard import deal
 from vosflow.pipeline.wiring import Wiring
 from vosflow.provenance import imported_modules
-from vosflow.settings import load_settings
+from vosflow.settings.loading import load_settings
 from vosflow.weights import REFERENCE, file_name, read_card
 
 FINAL = {"adaptation", "crf", "scores"}

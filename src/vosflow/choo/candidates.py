@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from vosflow.arrays import Mask
 from vosflow.geometry import dilate
 from vosflow.instances import Instances
-from vosflow.settings import UnionSettings
+from vosflow.settings.choo import UnionSettings
 
 Members = NDArray[np.bool_]
 """(candidates, proposals): which proposals each candidate is the union of."""

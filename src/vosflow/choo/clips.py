@@ -15,7 +15,7 @@ from torch.nn.functional import affine_grid, grid_sample, interpolate, max_pool2
 
 from vosflow.choo.two_streams import Inputs, normalise
 from vosflow.models.appearance import upsample
-from vosflow.settings import StreamTrainingSettings
+from vosflow.settings.choo import StreamTrainingSettings
 
 FRAME_STEPS = (-2, -1, 1, 2)
 """Clips play forwards or backwards, at normal or double speed."""

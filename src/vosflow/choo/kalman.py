@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from vosflow.arrays import Boxes
 from vosflow.geometry import box_iou
-from vosflow.settings import KalmanSettings
+from vosflow.settings.choo import KalmanSettings
 
 AREA, AREA_VELOCITY = 2, 6
 

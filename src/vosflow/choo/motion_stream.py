@@ -7,7 +7,7 @@ from torch import Tensor, nn
 from torch.nn.functional import interpolate
 
 from vosflow.choo.layers import ConvGRU, PlainConv, State
-from vosflow.settings import MotionStreamSettings
+from vosflow.settings.choo import MotionStreamSettings
 
 FLOW_CHANNELS = 2
 LEVELS = 5

@@ -18,7 +18,7 @@ from vosflow.choo.candidates import Members, candidate_masks
 from vosflow.geometry import resize
 from vosflow.instances import NO_CLASS, Instances
 from vosflow.models.training import Course, Trained, fit
-from vosflow.settings import ObjectnessTrainingSettings
+from vosflow.settings.choo import ObjectnessTrainingSettings
 
 MEASURES = 6
 """How many numbers `describe` adds to the encoder's features."""

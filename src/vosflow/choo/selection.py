@@ -10,7 +10,7 @@ from vosflow.choo.candidates import Candidates, candidate_masks
 from vosflow.choo.kalman import KalmanGate
 from vosflow.geometry import Shape, bounding_box, pixel_scale
 from vosflow.instances import Instances
-from vosflow.settings import InstanceSettings
+from vosflow.settings.choo import InstanceSettings
 
 
 class InstanceSelector:

@@ -16,7 +16,8 @@ from vosflow.choo.two_streams import Inputs, TwoStreams, join, normalise, run_in
 from vosflow.models.runtime import Runtime
 from vosflow.models.segmentation import region_score, soft_j_loss
 from vosflow.models.training import Course, Trained, fit
-from vosflow.settings import Phase, StreamTrainingSettings
+from vosflow.settings.choo import StreamTrainingSettings
+from vosflow.settings.shared import Phase
 
 
 def fit_streams(

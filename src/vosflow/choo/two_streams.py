@@ -14,7 +14,7 @@ from vosflow.models.appearance import Decoder, upsample
 from vosflow.models.encoder import Features
 from vosflow.models.runtime import Runtime
 from vosflow.motion import camera_flow
-from vosflow.settings import StreamSettings
+from vosflow.settings.choo import StreamSettings
 from vosflow.streaming import batched
 
 STILL = 0.05

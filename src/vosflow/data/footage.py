@@ -17,7 +17,7 @@ from vosflow.data.sequence import VideoSequence
 from vosflow.errors import VosflowError
 from vosflow.files import FORMAT_VERSION
 from vosflow.geometry import fit, resize
-from vosflow.settings import FootageSettings
+from vosflow.settings.run import FootageSettings
 
 Source: TypeAlias = "str | PathLike[str] | Iterable[ArrayLike]"
 

@@ -5,7 +5,7 @@ from pydensecrf.densecrf import DenseCRF2D
 
 from vosflow.arrays import Frame, Heatmap, Mask
 from vosflow.geometry import bounding_box, pixel_scale, window
-from vosflow.settings import CrfSettings
+from vosflow.settings.shared import CrfSettings
 
 
 def refine(frame: Frame, probability: Heatmap, settings: CrfSettings) -> Mask:

@@ -12,7 +12,7 @@ from vosflow.instances import NO_CLASS, Instances
 from vosflow.metrics.region import region_similarity
 from vosflow.models.detector import Detections, Detector
 from vosflow.models.sam import BoxSegmenter
-from vosflow.settings import ProposalSettings
+from vosflow.settings.shared import ProposalSettings
 
 MAX_BLOBS = 4
 

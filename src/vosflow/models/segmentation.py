@@ -16,7 +16,7 @@ from vosflow.metrics.region import region_similarity
 from vosflow.models.appearance import Decoder, upsample
 from vosflow.models.encoder import Encoder, Features
 from vosflow.models.training import Course, Trained, fit
-from vosflow.settings import TrainingSettings
+from vosflow.settings.shared import TrainingSettings
 
 
 class Sample(NamedTuple):

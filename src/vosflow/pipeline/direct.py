@@ -10,7 +10,7 @@ from vosflow.pipeline.artifacts import Artifact
 from vosflow.pipeline.task import Task, counted, import_stage
 from vosflow.pipeline.wiring import Wiring
 from vosflow.progress import progress
-from vosflow.settings import Settings
+from vosflow.settings.loading import Settings
 
 
 class DirectRun:

@@ -6,7 +6,7 @@ from pathlib import Path
 from pydantic import BaseModel
 
 from vosflow.files import file_digest
-from vosflow.settings import RunSettings
+from vosflow.settings.run import RunSettings
 
 NAMES = ("mmflow", "mmdet")
 

@@ -11,8 +11,8 @@ from typing_extensions import Self
 from vosflow.data.datasets import Dataset
 from vosflow.errors import VosflowError
 from vosflow.report.columns import Column, Headline
-from vosflow.setting_types import Folder, Name, Split
-from vosflow.validation import Section, merge, read_yaml, suggest, validate
+from vosflow.settings.validation import Section, merge, read_yaml, suggest, validate
+from vosflow.settings.values import Folder, Name, Split
 
 RESERVED = ("tables", "prune")
 

@@ -5,7 +5,7 @@ from vosflow.pipeline.plan import Row
 from vosflow.pipeline.results import Results
 from vosflow.report.columns import HEADINGS
 from vosflow.report.record import RowRecord
-from vosflow.settings import MethodSettings
+from vosflow.settings.method import MethodSettings
 from vosflow.weights import REFERENCE, read_card
 
 

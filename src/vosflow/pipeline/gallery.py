@@ -13,7 +13,7 @@ from vosflow.pipeline.artifacts import Artifact
 from vosflow.pipeline.plan import Row
 from vosflow.pipeline.results import Results
 from vosflow.report.page import Gallery, Picture, Strip
-from vosflow.settings import AdaptationSettings
+from vosflow.settings.wang import AdaptationSettings
 from vosflow.wang.examples import Examples, select_examples
 
 PICTURE_SIZE = 400

@@ -21,7 +21,7 @@ from vosflow.pipeline.jobs.tracking import TrackingJob
 from vosflow.pipeline.jobs.training import TrainingJob
 from vosflow.pipeline.plan import DEFAULT_TARGET, Plan, Row, Table
 from vosflow.pipeline.workspace import GROUPS, Group, Workspace
-from vosflow.setting_types import Split
+from vosflow.settings.values import Split
 
 AnyJob = TypeVar("AnyJob", bound=Job)
 

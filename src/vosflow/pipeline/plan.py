@@ -15,9 +15,11 @@ from vosflow.pipeline.experiments import Benchmark, TableFile, find_tables, read
 from vosflow.pipeline.wiring import Wiring, from_files, scores_of
 from vosflow.provenance import commit
 from vosflow.report.columns import DAVIS_COLUMNS, FBMS_COLUMNS, Column, Headline
-from vosflow.setting_types import Split
-from vosflow.settings import MethodSettings, RunSettings, Settings, load_settings
-from vosflow.validation import merge, suggest
+from vosflow.settings.loading import Settings, load_settings
+from vosflow.settings.method import MethodSettings
+from vosflow.settings.run import RunSettings
+from vosflow.settings.validation import merge, suggest
+from vosflow.settings.values import Split
 
 DEFAULT_TARGET = "compare"
 

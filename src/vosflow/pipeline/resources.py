@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import Any
 
 from vosflow.pipeline.artifacts import Artifact
-from vosflow.settings import ClusterSettings
+from vosflow.settings.run import ClusterSettings
 
 Amount = int | Callable[[Any], int]
 """A number, or a function of the job's wildcards that gives one."""

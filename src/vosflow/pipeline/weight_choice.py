@@ -6,7 +6,7 @@ from typing import Any
 from vosflow.errors import VosflowError
 from vosflow.files import file_digest
 from vosflow.pipeline.artifacts import StoredWeights
-from vosflow.setting_types import Part
+from vosflow.settings.values import Part
 from vosflow.weights import REFERENCE, file_name, read_card
 
 

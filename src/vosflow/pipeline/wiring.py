@@ -7,8 +7,9 @@ from typing import Any
 from vosflow.pipeline.artifacts import Artifact, StoredWeights
 from vosflow.pipeline.weight_choice import stored_weights
 from vosflow.plugins import is_plugin
-from vosflow.setting_types import Part
-from vosflow.settings import DetectorSettings, MethodSettings, Network
+from vosflow.settings.method import MethodSettings
+from vosflow.settings.openmmlab import DetectorSettings, Network
+from vosflow.settings.values import Part
 
 Weights = StoredWeights | Artifact
 

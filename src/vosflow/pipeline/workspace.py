@@ -16,8 +16,8 @@ from vosflow.models.hub import Checkpoint
 from vosflow.pipeline.artifacts import Artifact, StoredWeights
 from vosflow.plugins import plugin_digest
 from vosflow.provenance import code_digest
-from vosflow.setting_types import Split
-from vosflow.settings import RunSettings
+from vosflow.settings.run import RunSettings
+from vosflow.settings.values import Split
 from vosflow.weights import file_name
 
 if TYPE_CHECKING:

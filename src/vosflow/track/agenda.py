@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Collection, Iterable
 
-from vosflow.settings import SelectionSettings
+from vosflow.settings.track import SelectionSettings
 from vosflow.track.coverage import Coverage
 from vosflow.track.movers import Mover
 from vosflow.track.trails import Trail, best_trail

@@ -11,7 +11,7 @@ import numpy as np
 from vosflow.arrays import Boxes, Frame, Mask
 from vosflow.models.sam import Encoded
 from vosflow.models.sam_memory import Memory, RememberingSam, Sighting
-from vosflow.settings import Effort, FollowingSettings
+from vosflow.settings.track import Effort, FollowingSettings
 from vosflow.streaming import read_ahead
 from vosflow.track.between import masks_between
 from vosflow.track.window import WHOLE, Region, ZoomWindow, is_cut_off

@@ -15,7 +15,7 @@ from vosflow.instances import NO_CLASS, Instances
 from vosflow.models.classes import FIXTURES
 from vosflow.models.proposals import is_detected_too
 from vosflow.motion import camera_flow
-from vosflow.settings import SelectionSettings
+from vosflow.settings.track import SelectionSettings
 from vosflow.track.packed import PackedMasks
 from vosflow.wang.pseudo_truth import moving_instances
 

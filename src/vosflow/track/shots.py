@@ -8,7 +8,7 @@ import numpy as np
 from vosflow.arrays import Frame
 from vosflow.geometry import fit, resize, resize_flow, warp
 from vosflow.models.flow import DenseInverseSearch
-from vosflow.settings import CutSettings
+from vosflow.settings.track import CutSettings
 
 THUMBNAIL = 96
 NEIGHBOURS = 3

@@ -12,7 +12,8 @@ from vosflow.models.proposals import large_blobs, outline_all
 from vosflow.models.sam import BoxSegmenter
 from vosflow.models.sam_memory import RememberingSam
 from vosflow.motion import motion_masks
-from vosflow.settings import MotionSettings, ProposalSettings, TrackSettings
+from vosflow.settings.shared import MotionSettings, ProposalSettings
+from vosflow.settings.track import TrackSettings
 from vosflow.streaming import Series
 from vosflow.track.agenda import Agenda
 from vosflow.track.coverage import Coverage

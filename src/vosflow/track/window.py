@@ -7,7 +7,7 @@ import numpy as np
 
 from vosflow.arrays import Boxes, Mask
 from vosflow.geometry import bounding_box, pixel_scale, window
-from vosflow.settings import WindowSettings
+from vosflow.settings.track import WindowSettings
 
 Region = tuple[slice, slice]
 

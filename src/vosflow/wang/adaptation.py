@@ -9,8 +9,8 @@ import torch
 from vosflow.arrays import Frame, Heatmap, Mask
 from vosflow.models.appearance import Decoder
 from vosflow.models.encoder import Encoder
-from vosflow.setting_types import Scope
-from vosflow.settings import AdaptationSettings
+from vosflow.settings.values import Scope
+from vosflow.settings.wang import AdaptationSettings
 from vosflow.streaming import read_ahead
 from vosflow.wang.examples import select_examples
 from vosflow.wang.learner import Learner

@@ -7,7 +7,7 @@ import numpy as np
 
 from vosflow.arrays import Mask
 from vosflow.geometry import erode, pixel_scale
-from vosflow.settings import AdaptationSettings
+from vosflow.settings.wang import AdaptationSettings
 
 
 @dataclass(frozen=True)

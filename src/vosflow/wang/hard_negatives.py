@@ -10,7 +10,7 @@ import numpy as np
 from vosflow.arrays import Boxes, Frame, Mask
 from vosflow.geometry import box_iou, pixel_scale, share_inside, window
 from vosflow.instances import Instances
-from vosflow.settings import HardNegativeSettings
+from vosflow.settings.wang import HardNegativeSettings
 
 
 class PastFrame(NamedTuple):

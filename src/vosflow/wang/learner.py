@@ -6,7 +6,7 @@ from torch import Tensor
 
 from vosflow.arrays import Frame, Mask
 from vosflow.augmentation import flip_and_relight, random_view
-from vosflow.settings import AdaptationSettings
+from vosflow.settings.wang import AdaptationSettings
 from vosflow.wang.examples import Examples
 from vosflow.wang.losses import current_frame_loss, pixel_loss, total_loss
 from vosflow.wang.network import AdaptiveNetwork, View, look_at

@@ -13,8 +13,8 @@ from vosflow.arrays import Frame, Heatmap, Mask
 from vosflow.geometry import bounding_box, pixel_scale, window
 from vosflow.models.appearance import Decoder, upsample
 from vosflow.models.encoder import Encoder
-from vosflow.setting_types import Scope
-from vosflow.settings import ViewSettings
+from vosflow.settings.values import Scope
+from vosflow.settings.wang import ViewSettings
 
 
 class Maps(NamedTuple):

@@ -9,7 +9,7 @@ from safetensors import SafetensorError, safe_open
 from vosflow.errors import VosflowError
 from vosflow.files import FORMAT_VERSION
 from vosflow.models.hub import fetch, local_path
-from vosflow.setting_types import Part
+from vosflow.settings.values import Part
 
 REFERENCE = Path(__file__).resolve().parent
 CARD = "vosflow"

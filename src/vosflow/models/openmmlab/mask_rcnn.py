@@ -19,7 +19,7 @@ from vosflow.geometry import bounding_box
 from vosflow.instances import NO_CLASS, Instances
 from vosflow.models.classes import COCO_IDS
 from vosflow.models.openmmlab.loading import config_file, load_checkpoint, to_bgr
-from vosflow.settings import DetectorSettings
+from vosflow.settings.openmmlab import DetectorSettings
 
 CLASS_LAYERS = ("fc_cls", "conv_logits")
 """The layers whose size depends on the number of classes."""

@@ -9,7 +9,7 @@ from vosflow.models import hub
 from vosflow.pipeline.jobs.job import CommonJob, Job
 from vosflow.pipeline.workspace import Group, Workspace
 from vosflow.provenance import code_digest
-from vosflow.setting_types import Download
+from vosflow.settings.values import Download
 
 
 class DatasetJob(Job):

@@ -8,7 +8,7 @@ from vosflow.files import atomic, digest, folder_digest
 from vosflow.pipeline.jobs.job import Job
 from vosflow.pipeline.plan import Row
 from vosflow.pipeline.workspace import Workspace
-from vosflow.setting_types import Split
+from vosflow.settings.values import Split
 
 
 class MasksJob(Job):

@@ -6,7 +6,7 @@ from vosflow.data.images import Frames
 from vosflow.data.sequence import VideoSequence
 from vosflow.models.crf import refine
 from vosflow.pipeline.task import Entries, Inputs, Task, Worker
-from vosflow.settings import CrfSettings
+from vosflow.settings.shared import CrfSettings
 
 
 def prepare(task: Task) -> Worker:

@@ -4,7 +4,7 @@ from vosflow.data.images import Frames
 from vosflow.data.sequence import VideoSequence
 from vosflow.instances import Instances
 from vosflow.pipeline.task import Entries, Inputs, Task, Worker
-from vosflow.settings import HardNegativeSettings
+from vosflow.settings.wang import HardNegativeSettings
 from vosflow.wang.hard_negatives import sequence_hard_negatives
 
 

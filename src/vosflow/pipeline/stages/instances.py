@@ -13,7 +13,7 @@ from vosflow.data.images import Frames
 from vosflow.data.sequence import VideoSequence
 from vosflow.instances import Instances
 from vosflow.pipeline.task import Entries, Inputs, Task, Worker
-from vosflow.settings import InstanceSettings
+from vosflow.settings.choo import InstanceSettings
 
 
 def prepare(task: Task) -> Worker:

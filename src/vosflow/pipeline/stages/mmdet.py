@@ -6,7 +6,7 @@ from vosflow.models.device import batch_size
 from vosflow.models.openmmlab.mask_rcnn import MaskRcnn
 from vosflow.models.storage import load_weights
 from vosflow.pipeline.task import Entries, Inputs, Task, Worker
-from vosflow.settings import DetectorSettings
+from vosflow.settings.openmmlab import DetectorSettings
 from vosflow.streaming import in_batches
 
 

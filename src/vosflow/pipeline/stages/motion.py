@@ -4,7 +4,7 @@ from vosflow.data.images import Frames
 from vosflow.data.sequence import VideoSequence
 from vosflow.motion import motion_masks
 from vosflow.pipeline.task import Entries, Inputs, Task, Worker
-from vosflow.settings import MotionSettings
+from vosflow.settings.shared import MotionSettings
 
 
 def prepare(task: Task) -> Worker:

@@ -13,7 +13,7 @@ from vosflow.models.device import batch_size
 from vosflow.models.storage import load_weights
 from vosflow.pipeline.stages.appearance_network import load_dino
 from vosflow.pipeline.task import Entries, Inputs, Task, Worker
-from vosflow.settings import ObjectnessSettings
+from vosflow.settings.choo import ObjectnessSettings
 from vosflow.streaming import in_batches
 
 

@@ -11,7 +11,7 @@ from vosflow.models.device import batch_size
 from vosflow.models.proposals import propose
 from vosflow.models.sam import BoxSegmenter, Sam
 from vosflow.pipeline.task import Entries, Inputs, Task, Worker
-from vosflow.settings import ProposalSettings
+from vosflow.settings.shared import ProposalSettings
 from vosflow.streaming import in_batches
 
 

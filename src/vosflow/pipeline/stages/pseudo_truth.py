@@ -16,7 +16,7 @@ from vosflow.models.crf import refine
 from vosflow.models.sam import BoxSegmenter, Sam
 from vosflow.models.semantic import class_mask
 from vosflow.pipeline.task import Entries, Inputs, Task, Worker
-from vosflow.settings import PseudoTruthSettings
+from vosflow.settings.wang import PseudoTruthSettings
 from vosflow.wang.pseudo_truth import first_moving_instances, with_semantic_masks
 
 

@@ -14,7 +14,7 @@ from vosflow.models.device import batch_size
 from vosflow.models.storage import load_weights
 from vosflow.pipeline.stages.appearance_network import load_network
 from vosflow.pipeline.task import Entries, Inputs, Task, Worker
-from vosflow.settings import StreamSettings
+from vosflow.settings.choo import StreamSettings
 from vosflow.streaming import batched
 from vosflow.weights import file_name, read_card
 

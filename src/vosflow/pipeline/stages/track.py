@@ -6,7 +6,8 @@ from vosflow.models.detector import Detector
 from vosflow.models.flow import DenseInverseSearch, flow_on_demand
 from vosflow.models.sam_memory import RememberingSam
 from vosflow.pipeline.task import Entries, Inputs, Task, Worker
-from vosflow.settings import MotionSettings, ProposalSettings, TrackSettings
+from vosflow.settings.shared import MotionSettings, ProposalSettings
+from vosflow.settings.track import TrackSettings
 from vosflow.track.packed import PackedMasks
 from vosflow.track.tracker import Tracker
 

@@ -16,7 +16,7 @@ from vosflow.models.training import Trained
 from vosflow.pipeline.stages.appearance_network import load_network
 from vosflow.pipeline.task import Sources, Task
 from vosflow.progress import progress
-from vosflow.settings import TrainingSettings
+from vosflow.settings.shared import TrainingSettings
 
 DEV_STRIDE = 10
 

@@ -13,7 +13,7 @@ from vosflow.metrics.region import region_similarity
 from vosflow.models.openmmlab.mask_rcnn import MaskRcnn
 from vosflow.models.training import Course, Trained, fit
 from vosflow.pipeline.task import Sources, Task
-from vosflow.settings import DetectorSettings, FinetuningSettings
+from vosflow.settings.openmmlab import DetectorSettings, FinetuningSettings
 
 DEV_STRIDE = 10
 

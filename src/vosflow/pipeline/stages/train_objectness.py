@@ -14,7 +14,7 @@ from vosflow.models.training import Trained
 from vosflow.pipeline.stages.appearance_network import load_dino
 from vosflow.pipeline.task import Sources, Task
 from vosflow.progress import progress
-from vosflow.settings import ObjectnessSettings, ObjectnessTrainingSettings
+from vosflow.settings.choo import ObjectnessSettings, ObjectnessTrainingSettings
 
 
 def train(task: Task, sequences: Sources, dev: Sources, checkpoint: Path) -> Trained:

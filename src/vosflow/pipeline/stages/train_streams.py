@@ -15,7 +15,8 @@ from vosflow.models.training import Trained
 from vosflow.pipeline.stages.streams import Streams
 from vosflow.pipeline.task import Inputs, Sources, Task
 from vosflow.progress import progress
-from vosflow.settings import Phase, StreamTrainingSettings
+from vosflow.settings.choo import StreamTrainingSettings
+from vosflow.settings.shared import Phase
 
 
 def train(task: Task, sequences: Sources, dev: Sources, checkpoint: Path) -> Trained:
