@@ -37,9 +37,6 @@ cluster:  # For `--profile slurm`. A null leaves the choice to Slurm, or to your
 
 footage:  # Your own videos, for dataset=videos and `vosflow segment`
   size: 1280  # Frames with a longer side are shrunk to this. Their masks are still full size.
-  min_side: 32  # Input beyond these limits is refused.
-  max_side: 8192
-  max_frames: 100000
 
 downloads:
   davis2016: https://graphics.ethz.ch/Downloads/Data/Davis/DAVIS-data.zip

@@ -44,20 +44,27 @@ def _parser() -> argparse.ArgumentParser:
     return parser
 
 
+def _path(text: str) -> Path:
+    """A shell leaves the ~ of `--data=~/davis` as it is."""
+    return Path(text).expanduser()
+
+
 def _add_segment(commands: Any) -> None:
     summary = "write masks of whatever moves in a video, with an overlay and a summary"
     segment = commands.add_parser("segment", help=summary, description=summary)
     segment.set_defaults(command=_segment)
-    segment.add_argument("input", metavar="INPUT", type=Path, help="a video, or a folder of frames")
     segment.add_argument(
-        "-o", "--out", required=True, type=Path, help="for masks/, overlay.mp4 and summary.json"
+        "input", metavar="INPUT", type=_path, help="a video, or a folder of frames"
+    )
+    segment.add_argument(
+        "-o", "--out", required=True, type=_path, help="for masks/, overlay.mp4 and summary.json"
     )
     segment.add_argument("--method", choices=get_args(Method), help="default: track")
     segment.add_argument(
         "--quality", choices=get_args(Quality), help="of the method track (default: balanced)"
     )
     segment.add_argument(
-        "--settings", metavar="FILE", type=Path, help="YAML that overrides config.yaml"
+        "--settings", metavar="FILE", type=_path, help="YAML that overrides config.yaml"
     )
 
 
@@ -66,13 +73,13 @@ def _add_evaluate(commands: Any) -> None:
     evaluate = commands.add_parser("evaluate", help=summary, description=summary)
     evaluate.set_defaults(command=_evaluate)
     evaluate.add_argument(
-        "masks", metavar="MASKS", type=Path, help="the folder that holds <sequence>/<frame>.png"
+        "masks", metavar="MASKS", type=_path, help="the folder that holds <sequence>/<frame>.png"
     )
     evaluate.add_argument("--dataset", required=True, choices=BUILT_IN)
     evaluate.add_argument(
         "--data",
         metavar="DIR",
-        type=Path,
+        type=_path,
         help=f"the folder that holds DAVIS/ or FBMS/ (default for demo: {DEMO_DATA})",
     )
     evaluate.add_argument("--split", default="val", choices=SPLITS, help="default: %(default)s")
@@ -111,7 +118,7 @@ def _segment(options: argparse.Namespace) -> None:
 
     overrides = read_yaml(options.settings) if options.settings else {}
     settings = choose_settings(options.method, options.quality, overrides)
-    summary = segment_to_folder(options.input, options.out.expanduser(), settings)
+    summary = segment_to_folder(options.input, options.out, settings)
     print(f"{summary['message']} See {options.out}.")
 
 

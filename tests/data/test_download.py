@@ -93,6 +93,7 @@ def test_an_earlier_copy_is_replaced_and_its_neighbours_are_kept(server, tmp_pat
         pytest.param(reply(b"<html>Log in</html>"), id="not a zip"),
         pytest.param(reply(ARCHIVE.replace(b"second", b"sec0nd")), id="corrupt member"),
         pytest.param(reply(zipped({})), id="empty"),
+        pytest.param(reply(ARCHIVE * 1000, length=10**12), id="too long"),
     ],
 )
 def test_a_bad_download_is_refused_and_fetched_again(server, tmp_path, bad):

@@ -15,9 +15,9 @@ LONG = [FRAMES[index % 6] for index in range(50)]
 
 @pytest.fixture
 def read(defaults, tmp_path):
-    def run(source, **limits):
+    def run(source):
         folder = tmp_path / "laid out"
-        footage = lay_out(source, folder, defaults.footage.model_copy(update=limits))
+        footage = lay_out(source, folder, defaults.footage)
         return footage, list(Frames(footage.sequence("", folder).frames))
 
     return run
@@ -128,20 +128,18 @@ def test_arrays_may_be_grey_or_rgba_and_come_from_a_generator(read):
 
 
 @pytest.mark.parametrize(
-    ("source", "limits", "message"),
+    ("source", "message"),
     [
-        ([], {}, "no frames"),
-        ([FRAMES[0] / 255], {}, "uint8"),
-        (FRAMES[0], {}, "each side"),
-        ([FRAMES[0], FRAMES[1][:100]], {}, "Frame 1 is 432×100, but the first frame is 432×240"),
-        (FRAMES, {"max_frames": 5}, "more than 5 frames"),
-        (FRAMES, {"max_side": 400}, "to 400 pixels"),
-        ("nowhere.mp4", {}, "There is no nowhere.mp4"),
+        ([], "no frames"),
+        ([FRAMES[0] / 255], "uint8"),
+        (FRAMES[0], "each side"),
+        ([FRAMES[0], FRAMES[1][:100]], "Frame 1 is 432×100, but the first frame is 432×240"),
+        ("nowhere.mp4", "There is no nowhere.mp4"),
     ],
 )
-def test_bad_input_is_named(read, source, limits, message):
+def test_bad_input_is_named(read, source, message):
     with pytest.raises(VosflowError, match=message):
-        read(source, **limits)
+        read(source)
 
 
 def test_bad_folders_are_named(read, tmp_path):

@@ -50,5 +50,5 @@ def test_frames_are_opened_only_when_asked_for(tmp_path):
 def test_a_frame_of_another_size_is_named(tmp_path):
     Image.fromarray(GREY).save(tmp_path / "0.png")
     Image.fromarray(GREY.T).save(tmp_path / "1.png")
-    with pytest.raises(VosflowError, match=r"1\.png is 2×3, but .*0\.png is 3×2"):
+    with pytest.raises(VosflowError, match=r"1\.png is 2×3, but the first frame is 3×2"):
         list(Frames((tmp_path / "0.png", tmp_path / "1.png")))

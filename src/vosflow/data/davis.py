@@ -6,7 +6,9 @@ from pathlib import Path
 
 import yaml
 
+from vosflow.data.limits import check_length
 from vosflow.data.sequence import OfficialSplit, VideoSequence
+from vosflow.data.text import read_text
 from vosflow.errors import VosflowError
 
 Listing = dict[str, list[tuple[Path, Path]]]
@@ -36,6 +38,9 @@ def read_split(data: Path, split: OfficialSplit) -> list[VideoSequence]:
     info = _sequence_info(root / SEQUENCE_INFO)
     sequences = []
     for name, pairs in listing.items():
+        check_length(f"The sequence {name}", len(pairs))
+        if name == ".." or "/" in name:
+            raise VosflowError(f"The {split} list in {root} has {name!r}. List folders by name.")
         frames, annotations = zip(*sorted(set(pairs)), strict=True)
         for frame in frames:
             if not frame.is_file():
@@ -91,7 +96,7 @@ def _list_2016(root: Path, list_file: Path) -> Listing:
 def _list_2017(root: Path, list_file: Path) -> Listing:
     """The 2017 archive lists only names. Counting up to the last file exposes any gap."""
     listing = {}
-    for name in _lines(list_file):
+    for name in (line.rstrip("/") for line in _lines(list_file)):
         frames, annotations = root / "JPEGImages/480p" / name, root / "Annotations/480p" / name
         present = [*frames.glob(f"{NUMBERED}.jpg"), *annotations.glob(f"{NUMBERED}.png")]
         last = max((int(path.stem) for path in present), default=0)
@@ -105,7 +110,7 @@ def _list_2017(root: Path, list_file: Path) -> Listing:
 def _lines(list_file: Path) -> list[str]:
     if not list_file.is_file():
         raise VosflowError(f"The list {list_file} is missing. {UNZIP_AGAIN}")
-    text = list_file.read_text(encoding="utf-8-sig", errors="replace")
+    text = read_text(list_file)
     if not (lines := [line.strip() for line in text.splitlines() if line.strip()]):
         raise VosflowError(f"The list {list_file} is empty. {UNZIP_AGAIN}")
     return lines

@@ -5,14 +5,34 @@ import zlib
 from pathlib import Path
 from zipfile import BadZipFile, ZipFile
 
-import pooch
+import requests
 from tqdm import tqdm
 
+from vosflow.data.limits import MAX_ARCHIVE_BYTES, MAX_ARCHIVE_FILES
 from vosflow.errors import VosflowError
 from vosflow.files import atomic, digest
+from vosflow.progress import progress
 
 # zipfile raises RuntimeError for an encrypted member or an unknown compression method.
 BAD_ARCHIVE = (BadZipFile, zlib.error, EOFError, RuntimeError)
+
+TOO_LARGE = f"It holds over {MAX_ARCHIVE_BYTES // 10**9} GB"
+
+PATIENCE = 30
+"""Seconds for which a server may be silent."""
+
+
+def download(url: str, target: Path) -> None:
+    """A failure is an OSError."""
+    with requests.get(url, stream=True, timeout=PATIENCE) as reply, target.open("wb") as file:
+        reply.raise_for_status()
+        stated = int(reply.headers.get("Content-Length", 0))
+        with progress("Downloading", stated, "B", unit_scale=True) as bar:
+            for block in reply.iter_content(2**16):
+                # A server may state no length, and never stop.
+                if max(stated, file.tell()) > MAX_ARCHIVE_BYTES:
+                    raise OSError(TOO_LARGE)
+                bar.update(file.write(block))
 
 
 def download_and_unzip(url: str, folder: Path) -> None:
@@ -26,7 +46,7 @@ def download_and_unzip(url: str, folder: Path) -> None:
     try:
         if not archive.exists():
             with atomic(archive) as draft:
-                pooch.HTTPDownloader(progressbar=True, chunk_size=2**16)(url, draft, None)
+                download(url, draft)
         _unzip(archive, unpacked)
         for entry in sorted(unpacked.iterdir()):
             with atomic(folder / entry.name) as draft:
@@ -42,8 +62,11 @@ def download_and_unzip(url: str, folder: Path) -> None:
 def _unzip(archive: Path, target: Path) -> None:
     try:
         with ZipFile(archive) as zipped, atomic(target) as draft:
-            if not zipped.namelist():
-                raise BadZipFile("The archive is empty")
+            if not 0 < len(zipped.infolist()) <= MAX_ARCHIVE_FILES:
+                raise BadZipFile(f"The archive is empty, or has over {MAX_ARCHIVE_FILES:,} files")
+            # zipfile reads no more of a member than the size that it states.
+            if sum(member.file_size for member in zipped.infolist()) > MAX_ARCHIVE_BYTES:
+                raise BadZipFile(TOO_LARGE)
             # extractall drops ".." and a leading "/" from names, and makes no links.
             zipped.extractall(draft, tqdm(zipped.namelist(), desc="Unzipping", unit="file"))
     except BAD_ARCHIVE:

@@ -4,7 +4,9 @@ import re
 from collections.abc import Mapping
 from pathlib import Path
 
+from vosflow.data.limits import check_length
 from vosflow.data.sequence import OfficialSplit, VideoSequence
+from vosflow.data.text import read_text
 from vosflow.errors import VosflowError
 
 FOLDERS: dict[OfficialSplit, str] = {"train": "Trainingset", "val": "Testset"}
@@ -54,7 +56,7 @@ def read_split(
 
 def read_definition(file: Path, length: int) -> dict[int, Path]:
     """The mask of each annotated frame, by the frame's place in a sequence of this length."""
-    text = _read(file)
+    text = read_text(file)
     count = LABELLED_COUNT.search(text)
     masks = {int(index): file.parent / name.strip() for index, name in LABELLED_FRAME.findall(text)}
     if not masks or not count or int(count[1]) != len(masks):
@@ -68,7 +70,8 @@ def read_definition(file: Path, length: int) -> dict[int, Path]:
 
 def _listed_frames(list_file: Path) -> tuple[Path, ...]:
     """After a header, the list names a .ppm for each frame. The archive has them as .jpg."""
-    header, *names = [line.strip() for line in _read(list_file).strip().split("\n")]
+    header, *names = [line.strip() for line in read_text(list_file).strip().split("\n")]
+    check_length(list_file, len(names))
     if not names or header.split()[:1] != [str(len(names))]:
         raise VosflowError(f"{list_file} does not list the frames it promises. {UNZIP_AGAIN}")
     frames = tuple(list_file.parent / f"{Path(name).stem}.jpg" for name in names)
@@ -83,7 +86,3 @@ def _only_file(folder: Path, pattern: str) -> Path:
     if len(files) != 1:
         raise VosflowError(f"{folder} should hold one {pattern}, not {len(files)}. {UNZIP_AGAIN}")
     return files[0]
-
-
-def _read(file: Path) -> str:
-    return file.read_text(encoding="utf-8-sig", errors="replace")

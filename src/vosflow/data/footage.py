@@ -1,6 +1,7 @@
 """A user's video, checked and laid out as frame files of a size that the methods can work at."""
 
 from collections.abc import Iterable, Iterator
+from operator import length_hint
 from os import PathLike
 from pathlib import Path
 from typing import NamedTuple, TypeAlias
@@ -12,8 +13,9 @@ from pydantic import BaseModel
 
 from vosflow.arrays import Frame
 from vosflow.data.frame_folder import list_frames
-from vosflow.data.images import dimensions, read_frame
-from vosflow.data.sequence import VideoSequence
+from vosflow.data.images import read_frame
+from vosflow.data.limits import check_length, check_same_size, check_size, dimensions
+from vosflow.data.sequence import FRAME_RATE, VideoSequence
 from vosflow.errors import VosflowError
 from vosflow.files import FORMAT_VERSION
 from vosflow.geometry import fit, resize
@@ -21,8 +23,7 @@ from vosflow.settings.run import FootageSettings
 
 Source: TypeAlias = "str | PathLike[str] | Iterable[ArrayLike]"
 
-FRAME_RATE = 24
-"""Of the overlay, for frames that come without times."""
+MIN_SIDE = 32
 
 NEARLY_LOSSLESS = [
     *(cv2.IMWRITE_JPEG_QUALITY, 97),
@@ -57,10 +58,10 @@ def lay_out(source: Source, folder: Path, settings: FootageSettings) -> Footage:
     files: list[str] = []
     seconds, first = [], None
     folder.mkdir(parents=True, exist_ok=True)
-    for arrival in _arrivals(source, settings):
+    for arrival in _arrivals(source):
         first = first or arrival
-        _check(arrival, first, settings)
-        _check_count(len(files) + 1, source, settings)
+        _check(arrival, first)
+        check_length(_called(source), len(files) + 1)
         files.append(_working_file(arrival, folder, settings.size))
         seconds.append(arrival.seconds - first.seconds)
     if not first:
@@ -68,20 +69,18 @@ def lay_out(source: Source, folder: Path, settings: FootageSettings) -> Footage:
     return Footage(shape=first.frame.shape[:2], files=files, seconds=seconds)
 
 
-def _arrivals(source: Source, settings: FootageSettings) -> Iterator[Arrival]:
+def _arrivals(source: Source) -> Iterator[Arrival]:
     if not isinstance(source, str | PathLike):
+        check_length(_called(source), length_hint(source))
         for index, pixels in enumerate(source):
             label = f"Frame {index}"
             yield Arrival(f"{index:05d}", index / FRAME_RATE, _as_frame(pixels, label), label)
     elif (path := Path(source).expanduser()).is_dir():
-        files = list_frames(path)
-        _check_count(len(files), source, settings)
-        for index, file in enumerate(files):
+        for index, file in enumerate(list_frames(path)):
             yield Arrival(file.stem, index / FRAME_RATE, read_frame(file), str(file), file)
     elif path.is_file():
-        from vosflow.data.video import read_video, stated_frames
+        from vosflow.data.video import read_video
 
-        _check_count(stated_frames(path), source, settings)
         for index, timed in enumerate(read_video(path)):
             yield Arrival(f"{index:05d}", *timed, f"Frame {index} of {path}")
     else:
@@ -96,27 +95,16 @@ def _as_frame(pixels: ArrayLike, label: str) -> Frame:
             f"{label} is {array.dtype} of shape {np.shape(pixels)}. Give a sequence of uint8 "
             "frames, each (height, width, 3) in RGB, or grey or RGBA."
         )
+    check_size(label, array.shape)
     return np.ascontiguousarray(np.broadcast_to(array[..., :3], (*array.shape[:2], 3)))
 
 
-def _check(arrival: Arrival, first: Arrival, settings: FootageSettings) -> None:
+def _check(arrival: Arrival, first: Arrival) -> None:
     shape = arrival.frame.shape
-    if shape != first.frame.shape:
+    check_same_size(arrival.label, shape, first.frame.shape)
+    if min(shape[:2]) < MIN_SIDE:
         raise VosflowError(
-            f"{arrival.label} is {dimensions(shape)}, but the first frame is "
-            f"{dimensions(first.frame.shape)}. Give all frames of a video the same size."
-        )
-    if min(shape[:2]) < settings.min_side or max(shape[:2]) > settings.max_side:
-        raise VosflowError(
-            f"{arrival.label} is {dimensions(shape)}. Resize it, so that each side is from "
-            f"{settings.min_side} to {settings.max_side:,} pixels."
-        )
-
-
-def _check_count(count: int, source: Source, settings: FootageSettings) -> None:
-    if count > settings.max_frames:
-        raise VosflowError(
-            f"{_called(source)} has more than {settings.max_frames:,} frames. Split it into parts."
+            f"{arrival.label} is {dimensions(shape)}. Make each side at least {MIN_SIDE} pixels."
         )
 
 

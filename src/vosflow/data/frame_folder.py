@@ -4,6 +4,7 @@ from pathlib import Path
 
 from natsort import natsorted, ns
 
+from vosflow.data.limits import check_length
 from vosflow.errors import VosflowError
 
 IMAGE_SUFFIXES = {".jpg", ".jpeg", ".png", ".bmp", ".webp", ".tif", ".tiff"}
@@ -11,8 +12,9 @@ IMAGE_SUFFIXES = {".jpg", ".jpeg", ".png", ".bmp", ".webp", ".tif", ".tiff"}
 
 def visible_entries(folder: Path) -> list[Path]:
     """Leaves out `.DS_Store` and `._0001.jpg`, and puts `frame_2` before `frame_10`."""
-    entries = sorted(path for path in folder.iterdir() if not path.name.startswith("."))
-    return natsorted(entries, key=lambda path: path.stem, alg=ns.IGNORECASE)
+    entries = [path for path in folder.iterdir() if not path.name.startswith(".")]
+    check_length(folder, len(entries))
+    return natsorted(sorted(entries), key=lambda path: path.stem, alg=ns.IGNORECASE)
 
 
 def images_in(folder: Path) -> list[Path]:

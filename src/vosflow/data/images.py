@@ -9,6 +9,7 @@ import numpy as np
 from PIL import Image, ImageOps
 
 from vosflow.arrays import Frame
+from vosflow.data.limits import MAX_SIDE, check_same_size, check_size
 from vosflow.errors import VosflowError
 from vosflow.streaming import read_ahead
 
@@ -18,14 +19,19 @@ def open_image(path: Path, kind: str) -> Iterator[Image.Image]:
     """Yield a decoded image, or say what is wrong with this `kind` of file."""
     try:
         with Image.open(path) as image:
+            check_size(f"The {kind} {path}", image.size[::-1])
             image.load()
             yield image
     except FileNotFoundError:
         raise VosflowError(
             f"The {kind} {path} is missing. Restore it, or check the path."
         ) from None
+    except Image.DecompressionBombError:
+        raise VosflowError(
+            f"The {kind} {path} is huge. Shrink it to at most {MAX_SIDE:,} pixels a side."
+        ) from None
     # Pillow reports some broken PNG chunks as SyntaxError, and some bad headers as ValueError.
-    except (OSError, SyntaxError, ValueError, Image.DecompressionBombError) as error:
+    except (OSError, SyntaxError, ValueError) as error:
         raise VosflowError(
             f"The {kind} {path} cannot be read ({error}). Replace it with an intact image."
         ) from None
@@ -61,14 +67,5 @@ class Frames(Sequence[Frame]):
 
     def __getitem__(self, index: int) -> Frame:  # type: ignore[override]
         frame = read_frame(self.paths[index])
-        if frame.shape[:2] != self.shape:
-            raise VosflowError(
-                f"The frame {self.paths[index]} is {dimensions(frame.shape)}, but {self.paths[0]} "
-                f"is {dimensions(self.shape)}. Give all frames of a video the same size."
-            )
+        check_same_size(f"The frame {self.paths[index]}", frame.shape, self.shape)
         return frame
-
-
-def dimensions(shape: tuple[int, ...]) -> str:
-    """An array's size as people write an image's: width first."""
-    return f"{shape[1]}×{shape[0]}"

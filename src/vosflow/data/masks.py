@@ -13,7 +13,8 @@ from numpy.typing import NDArray
 from PIL import Image
 
 from vosflow.arrays import Mask
-from vosflow.data.images import dimensions, open_image
+from vosflow.data.images import open_image
+from vosflow.data.limits import dimensions
 from vosflow.errors import VosflowError
 
 MAX_OBJECTS = 32

@@ -6,6 +6,9 @@ from typing import Literal
 
 OfficialSplit = Literal["train", "val"]
 
+FRAME_RATE = 24
+"""For frames that come without times."""
+
 
 @dataclass(frozen=True)
 class VideoSequence:

@@ -10,12 +10,12 @@ import av
 import numpy as np
 
 from vosflow.arrays import Frame
+from vosflow.data.limits import check_length, check_size
+from vosflow.data.sequence import FRAME_RATE
 from vosflow.errors import VosflowError
 
 CONTAINERS = "mov,matroska,avi,mpegts,mpeg,flv,asf,ogg,gif"
 """FFmpeg would also render a text file as video, and fetch whatever a playlist names."""
-
-DEFAULT_RATE = 24
 
 SLACK_FRAMES, SLACK_SECONDS = 2, 0.15
 """A whole video may end both of these short of its stated length. Sound comes in blocks."""
@@ -31,13 +31,9 @@ class TimedFrame(NamedTuple):
 def read_video(path: Path) -> Iterator[TimedFrame]:
     """Yield each frame once, upright and in 8-bit RGB, however unevenly they are spaced."""
     with _opened(path) as (container, stream):
+        check_size(path, (stream.cctx.height, stream.cctx.width))
+        check_length(path, int(_stated_seconds(container, stream) * (stream.average_rate or 0)))
         yield from _decode(container, stream, path)
-
-
-def stated_frames(path: Path) -> int:
-    """How many frames the header promises, or 0."""
-    with _opened(path) as (container, stream):
-        return int(_stated_seconds(container, stream) * (stream.average_rate or 0))
 
 
 @contextmanager
@@ -58,7 +54,7 @@ def _opened(path: Path) -> Iterator[tuple[Any, Any]]:
 
 
 def _decode(container: Any, stream: Any, path: Path) -> Iterator[TimedFrame]:
-    rate, count, end = float(stream.average_rate or DEFAULT_RATE), 0, 0.0
+    rate, count, end = float(stream.average_rate or FRAME_RATE), 0, 0.0
     # All streams, because the stated length may be the sound's.
     for packet in container.demux():
         if (start := packet.pts if packet.pts is not None else packet.dts) is not None:
@@ -101,7 +97,7 @@ def write_video(path: Path, frames: Iterable[TimedFrame], shape: tuple[int, int]
     """H.264 in MP4. Its colours need even sides, so an odd one gains a line."""
     padding = [(0, side % 2) for side in shape] + [(0, 0)]
     with path.open("wb") as file, av.open(file, "w", format="mp4") as container:
-        stream = container.add_stream("libx264", DEFAULT_RATE, {"preset": "superfast"})
+        stream = container.add_stream("libx264", FRAME_RATE, {"preset": "superfast"})
         stream.cctx.height, stream.cctx.width = (side + side % 2 for side in shape)
         stream.cctx.pix_fmt, stream.cctx.time_base = "yuv420p", CLOCK
         tick = -1

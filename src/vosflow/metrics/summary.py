@@ -8,7 +8,8 @@ from numpy.typing import NDArray
 
 from vosflow.arrays import Mask
 from vosflow.data.annotated import read_truth
-from vosflow.data.images import Frames, dimensions
+from vosflow.data.images import Frames
+from vosflow.data.limits import dimensions
 from vosflow.data.sequence import VideoSequence
 from vosflow.errors import VosflowError
 from vosflow.metrics.boundary import contour_accuracy

@@ -87,16 +87,18 @@ def _download_from_hub(name: str, revision: str | None) -> Path:
 
 
 def _download_file(url: str) -> Path:
-    import pooch
+    from platformdirs import user_cache_path
+
+    from vosflow.data.download import download
 
     if not url.startswith(("https://", "http://")):
         raise VosflowError(f"The checkpoint {url} does not exist. Name a file or an address.")
-    path = Path(pooch.os_cache("vosflow"), digest(url), url.rpartition("/")[2])
+    path = user_cache_path("vosflow") / digest(url) / url.rpartition("/")[2]
     if path.exists():
         return path
     try:
         with atomic(path) as draft:
-            pooch.HTTPDownloader(progressbar=True, chunk_size=2**16)(url, draft, None)
+            download(url, draft)
             # OpenMMLab ends most file names with the start of their SHA-256.
             promised = re.search(r"-([0-9a-f]{8})\.pth$", url)
             if promised and not file_digest(draft).startswith(promised[1]):

@@ -30,9 +30,6 @@ class ClusterSettings(Section):
 
 class FootageSettings(Section):
     size: InputSize
-    min_side: Size
-    max_side: Size
-    max_frames: Size
 
 
 class RunSettings(Section):

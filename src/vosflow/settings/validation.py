@@ -5,9 +5,9 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any, TypeVar
 
-import yaml
 from pydantic import BaseModel, ConfigDict, ValidationError, model_validator
 
+from vosflow.data.text import read_text
 from vosflow.errors import VosflowError
 
 Model = TypeVar("Model", bound=BaseModel)
@@ -34,11 +34,19 @@ def suggest(word: object, choices: list[str]) -> str:
 
 
 def read_yaml(file: Path) -> dict[str, Any]:
+    # Unlike PyYAML, it reads 1e-4 as a number and `no` as a word, and refuses a repeated key.
+    # It is imported here, as the jobs in envs/ read no YAML.
+    from ruamel.yaml import YAML, YAMLError
+    from ruamel.yaml.constructor import DuplicateKeyError
+
     try:
-        with file.open("rb") as stream:
-            content = yaml.safe_load(stream)
-    except yaml.YAMLError as error:
-        raise VosflowError(f"{file} is not valid YAML. Mend it here:\n{error}") from error
+        content = YAML(typ="safe").load(read_text(file))
+    except DuplicateKeyError as error:
+        line = error.problem_mark.line + 1
+        raise VosflowError(f"{file} repeats a key on line {line}. Remove or rename it.") from None
+    except YAMLError as error:
+        where = str(error).replace('"<unicode string>"', file.name)
+        raise VosflowError(f"{file} is not valid YAML. Mend it here:\n{where}") from error
     if not isinstance(content, dict):
         raise VosflowError(f"{file} must hold `key: value` lines.")
     return content

@@ -1,5 +1,6 @@
 """Writes `flow`, as the flow stage does, from Middlebury's `.flo` files."""
 
+import struct
 from pathlib import Path
 
 import cv2
@@ -7,6 +8,7 @@ import numpy as np
 
 from vosflow.arrays import Flow
 from vosflow.data.images import Frames
+from vosflow.data.limits import check_size
 from vosflow.data.sequence import VideoSequence
 from vosflow.errors import VosflowError
 from vosflow.geometry import resize_flow
@@ -39,6 +41,10 @@ def read_flo(path: Path) -> Flow:
             f"The flow {path} is missing. Each frame but the last needs its flow to the next one, "
             "in a file named after the frame."
         )
+    with path.open("rb") as file:
+        tag, width, height = struct.unpack("<4sII", file.read(12).ljust(12))
+        if tag == b"PIEH":
+            check_size(f"The flow {path}", (height, width))
     flow = cv2.readOpticalFlow(str(path))
     if flow is None or not flow.size or np.isnan(flow).any():
         raise VosflowError(f"The flow {path} is not a whole .flo file of numbers. Make it again.")
