@@ -64,9 +64,8 @@ class Project:
     @classmethod
     def create(cls, root, all_methods=False):
         """Unless all the methods are asked for, the one table has the one row `wang`."""
-        ignore = shutil.ignore_patterns("__pycache__")
         for folder in ("src", "envs", "rules", "slurm", "workflow"):
-            shutil.copytree(CHECKOUT / folder, root / folder, symlinks=True, ignore=ignore)
+            shutil.copytree(CHECKOUT / folder, root / folder, symlinks=True)
         shutil.copy(CHECKOUT / "config.yaml", root)
         if not all_methods:
             for table in root.glob("workflow/experiments/*.yaml"):

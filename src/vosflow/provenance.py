@@ -16,6 +16,7 @@ PACKAGE = Path(__file__).resolve().parent
 PLUMBING = {
     "vosflow.arrays",
     "vosflow.data.archive",
+    "vosflow.data.limits",
     "vosflow.errors",
     "vosflow.files",
     "vosflow.models.device",
@@ -26,7 +27,7 @@ PLUMBING = {
     "vosflow.settings",
     "vosflow.streaming",
 }
-"""Modules and packages that carry values and compute none. Editing one should not redo every stage."""
+"""These carry values and compute none. Editing one should not redo every stage."""
 
 
 @cache
@@ -54,7 +55,16 @@ def processor() -> str:
 @cache
 def code_digest(module: str) -> str:
     """Digest a module's source with that of all the modules of ours that it imports."""
-    return digest({name: file_digest(_source(name)) for name in imported_modules(module)})
+    return digest({name: _source_digest(_source(name)) for name in imported_modules(module)})
+
+
+def remember_sources() -> None:
+    """A long-lived process goes on running the code that it has imported, whatever is edited."""
+    for source in PACKAGE.rglob("*.py"):
+        _source_digest(source)
+
+
+_source_digest = cache(file_digest)
 
 
 def imported_modules(module: str) -> set[str]:

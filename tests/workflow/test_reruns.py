@@ -110,7 +110,6 @@ def test_a_killed_run_resumes_and_gives_the_same_masks(fresh, finished):
     process.communicate()
     before = fresh.archives()
 
-    fresh.run("--unlock")
     fresh.run()
     assert fresh.masks() == finished.masks()
     assert fresh.written_since(before) == {

@@ -5,7 +5,7 @@ import shlex
 import shutil
 import sys
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from datetime import datetime
 from functools import cached_property
 from pathlib import Path
@@ -15,6 +15,7 @@ from filelock import FileLock, Timeout
 
 from vosflow.errors import VosflowError
 from vosflow.files import PARTIAL_PREFIX, atomic, write_text
+from vosflow.pipeline import launcher
 from vosflow.pipeline.graph import Graph
 from vosflow.pipeline.inventory import check_inputs, take_inventory
 from vosflow.pipeline.jobs.job import CLUSTER_JOB, ArtifactJob, Job, marker_path
@@ -93,6 +94,13 @@ class Pipeline:
                 draft.mkdir()
                 (draft / PACKAGE.name).symlink_to(PACKAGE)
 
+    def start_launcher(self) -> None:
+        """Without one, each job runs in its own command, which only takes longer to start."""
+        os.environ[launcher.ADDRESS] = ""
+        if self.workflow.local_exec and launcher.can_fork(self.run.device):
+            with suppress(OSError):  # A socket's path may be too long.
+                self._launcher = launcher.Launcher()
+
     def marker(self, rule: str, scope: str = "{scope}", key: str = "{key}") -> Path:
         return marker_path(self.results, scope, rule, key)
 
@@ -146,7 +154,7 @@ class Pipeline:
         # conda's OpenCV would let OpenMP start fewer threads than torch counts on when the machine
         # is busy, and a backward pass would then wait for the missing ones for ever.
         variables = [f"PYTHONPATH={self._package_alone}", "OPENCV_FOR_OPENMP_DYNAMIC_DISABLE=1"]
-        return self._command("env", *variables, python, "-s")
+        return self._command("env", f"{launcher.ADDRESS}=", *variables, python, "-s")
 
     def _command(self, *python: str) -> str:
         start = shlex.join([*python, "-m", "vosflow.pipeline", str(self._plan_file)])

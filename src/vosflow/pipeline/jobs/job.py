@@ -40,6 +40,9 @@ class Job(ABC):
     @abstractmethod
     def run(self, threads: int) -> None: ...
 
+    def load_libraries(self) -> None:  # noqa: B027
+        """Import ahead what `run` would, if that is slow."""
+
     def stamp(self) -> str:
         """What the marker holds: for jobs whose outputs have no receipt of their own."""
         return ""
@@ -64,6 +67,10 @@ class ArtifactJob(Job):
     ) -> None:
         super().__init__(space, artifact.stage, artifact.digest + key_suffix, needs)
         self.artifact, self.folder = artifact, space.folder(artifact)
+
+    def load_libraries(self) -> None:
+        if self.outdated():
+            import_stage(self.rule)
 
     def begin(self, threads: int) -> tuple[ModuleType, Task]:
         """Give the stage's module and its task."""

@@ -3,6 +3,7 @@
 import shutil
 from collections.abc import Sequence
 from functools import cache, cached_property
+from importlib import import_module
 from pathlib import Path
 
 from vosflow.files import atomic, digest, file_digest, folder_digest, write_text
@@ -17,6 +18,11 @@ SECTION = "section.html"
 """The table's part of the report."""
 SEAL = "contents.digest"
 
+BUILDERS = [
+    *(f"vosflow.pipeline.{name}" for name in ("records", "gallery")),
+    *(f"vosflow.report.{name}" for name in ("table", "figures", "page")),
+]
+
 
 def built_folder(root: Path, target: str, table_digest: str) -> Path:
     """Where a table stays when another takes over the plain name."""
@@ -25,9 +31,8 @@ def built_folder(root: Path, target: str, table_digest: str) -> Path:
 
 @cache
 def report_code() -> str:
-    modules = ("pipeline.records", "pipeline.gallery", "report.table", "report.page")
     templates = folder_digest(PACKAGE / "report/templates", "*.html")
-    return digest([templates, *(code_digest(f"vosflow.{module}") for module in modules)])
+    return digest([templates, *map(code_digest, BUILDERS)])
 
 
 class TableJob(Job):
@@ -52,6 +57,10 @@ class TableJob(Job):
             if not published.is_file() or file_digest(published) != file_digest(self.folder / name):
                 return f"{published} is missing, or is another table"
         return None
+
+    def load_libraries(self) -> None:
+        for module in () if self._is_built() else BUILDERS:
+            import_module(module)
 
     def run(self, threads: int) -> None:
         if not self._is_built():
