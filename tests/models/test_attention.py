@@ -1,12 +1,13 @@
 import pytest
 import torch
 from torch.nn.functional import scaled_dot_product_attention
-from transformers import Sam2Model
+from transformers import Sam2Model, Sam2VideoModel
 
 from vosflow.data import demo
 from vosflow.models import attention
 from vosflow.models.hub import fetch
 from vosflow.models.pretrained import to_batch
+from vosflow.models.rotary import streamline_memory_attention
 from vosflow.models.runtime import Runtime
 from vosflow.models.sam import Sam
 
@@ -29,3 +30,15 @@ def test_our_sam_encodes_as_that_of_transformers(defaults, dtype, tolerance):
     (ours,) = Sam(folder, Runtime(cpu, dtype)).encode([frame], 256)
     expected = plain.fpn_hidden_states[-1]
     assert (ours.coarse - expected).norm() / expected.norm() < tolerance
+
+
+def test_our_memory_attention_is_that_of_transformers(defaults):
+    folder = fetch(defaults.proposals.segmenter).path
+    attention = Sam2VideoModel.from_pretrained(folder).memory_attention.requires_grad_(False)
+    attention.position_ids = torch.cartesian_prod(torch.arange(5), torch.arange(5))
+    torch.manual_seed(0)
+    image, memories = torch.randn(2, 25, 1, 256), torch.randn(2, 2 * 25 + 8, 1, 64)
+    arguments = image[0], memories[0], image[1], memories[1], 8
+    expected = attention(*arguments)
+    streamline_memory_attention(attention)
+    torch.testing.assert_close(attention(*arguments), expected, atol=1e-3, rtol=1e-3)
