@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 READY := .venv/ready
 
-.PHONY: run mlflow test test-cluster test-openmmlab lint setup constraints
+.PHONY: run mlflow test test-cluster test-openmmlab benchmark lint setup constraints
 
 # The table comes from its file, as a run with nothing to do prints none.
 run: $(READY)
@@ -15,7 +15,7 @@ mlflow: $(READY)
 	  $(BIN)/mlflow ui --host 127.0.0.1 --workers 1 --backend-store-uri sqlite:///results/mlflow.db
 
 test: $(READY)
-	$(BIN)/pytest
+	$(BIN)/pytest --numprocesses 2 --dist loadfile
 
 # Needs root, and Debian's slurmctld, slurmd, slurm-client, munge and iproute2. The test cluster has
 # no network, so the models are fetched first.
@@ -26,6 +26,14 @@ test-cluster: $(READY)
 # Needs micromamba, mamba or conda. It builds 6 GB of environments in results/envs.
 test-openmmlab: $(READY)
 	$(BIN)/pytest tests/openmmlab
+
+# Run it on an idle machine. vos-benchmark's own dependencies would bring a second OpenCV.
+benchmark: $(READY)
+	@test -n "$(DATA)" || { echo 'Add DATA=DIR, the folder that holds DAVIS/ and FBMS/.'; exit 1; }
+	$(BIN)/pip install --quiet --no-deps vos-benchmark==0.1.0
+	$(BIN)/python benchmarks/motion_stream.py
+	for name in scoring crf adaptation interfaces track_speed overhead; do \
+	  $(BIN)/python benchmarks/$$name.py "$(DATA)" || exit; done
 
 lint: $(READY)
 	$(BIN)/ruff check

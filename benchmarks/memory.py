@@ -6,33 +6,21 @@ FRAMES is a folder of frames, which is played forwards and backwards up to each 
 """
 
 import argparse
-import os
-import sys
-import time
-from itertools import cycle, islice
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from tabulate import tabulate
+from timing import VOSFLOW, cost_of, show, to_and_fro
 
 from vosflow.data.frame_folder import list_frames
-from vosflow.provenance import commit, processor
 
 
-def measure(frames: list[Path], length: int, arguments: list[str]) -> tuple[float, float]:
-    """Peak megabytes, and seconds a frame."""
+def measure(frames: list[Path], length: int, arguments: list[str]) -> tuple[int, int, float]:
     with TemporaryDirectory() as scratch:
         (clip := Path(scratch, "clip")).mkdir()
-        for index, frame in enumerate(islice(cycle(frames + frames[-2:0:-1]), length)):
+        for index, frame in enumerate(to_and_fro(frames, length)):
             (clip / f"{index}{frame.suffix}").symlink_to(frame.absolute())
-        command = [sys.executable, "-m", "vosflow", "segment", str(clip), "-o", f"{scratch}/out"]
-        started = time.perf_counter()
-        # wait4 gives this one child's peak, where getrusage gives the highest of all so far.
-        _, status, usage = os.wait4(os.posix_spawn(command[0], command + arguments, os.environ), 0)
-        if status:
-            sys.exit("vosflow segment failed.")
-        megabytes = usage.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
-        return megabytes, (time.perf_counter() - started) / length
+        cost = cost_of(*VOSFLOW, "segment", clip, "-o", Path(scratch, "out"), *arguments)
+        return length, round(cost.megabytes), cost.seconds / length
 
 
 def main() -> None:
@@ -41,10 +29,8 @@ def main() -> None:
     parser.add_argument("lengths", type=int, nargs="+")
     options, arguments = parser.parse_known_args()
     frames = list_frames(options.frames)
-    rows = [[length, *measure(frames, length, arguments)] for length in options.lengths]
-    headers = ["Frames", "Peak MB", "s a frame"]
-    print(tabulate(rows, headers, tablefmt="github", floatfmt=("", ".0f", ".2f")))
-    print(f"\n{processor()}. Commit {commit()}.")
+    rows = [measure(frames, length, arguments) for length in options.lengths]
+    show(["Frames", "Peak MB", "s a frame"], rows)
 
 
 if __name__ == "__main__":

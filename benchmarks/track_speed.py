@@ -6,16 +6,13 @@ DIR holds DAVIS/. Our time is that of a new process for each clip, from its star
 The baseline is given the true first mask, and its imports and model loading are not counted.
 """
 
-import argparse
-import subprocess
-import sys
 import time
 from pathlib import Path
 from statistics import fmean
 from tempfile import TemporaryDirectory
 
 import torch
-from tabulate import tabulate
+from timing import VOSFLOW, cost_of, parser_for, show
 from transformers import Sam2VideoModel, Sam2VideoProcessor
 
 from vosflow.arrays import Mask
@@ -28,7 +25,6 @@ from vosflow.metrics.summary import score_sequence, summarise_sequence
 from vosflow.models.device import choose_device
 from vosflow.models.hub import fetch
 from vosflow.models.runtime import Runtime
-from vosflow.provenance import commit
 from vosflow.settings.loading import load_settings
 
 CLIPS = ("horsejump-low", "lucia", "elephant")
@@ -56,9 +52,7 @@ def time_baseline(sequence: VideoSequence, folder: Path, runtime: Runtime) -> Ti
 def time_ours(sequence: VideoSequence, quality: str) -> Timed:
     with TemporaryDirectory() as out:
         arguments = ["segment", str(sequence.frames[0].parent), "-o", out, "--quality", quality]
-        started = time.perf_counter()
-        subprocess.run([sys.executable, "-m", "vosflow", *arguments], check=True)
-        seconds = time.perf_counter() - started
+        seconds = cost_of(*VOSFLOW, *arguments).seconds
         return seconds, [read_mask(path) for path in sorted(Path(out).glob("masks/*.png"))]
 
 
@@ -67,8 +61,7 @@ def j_and_f(sequence: VideoSequence, masks: list[Mask]) -> float:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("data", metavar="DIR", type=Path)
+    parser = parser_for(__doc__)
     parser.add_argument("--clips", nargs="+", default=CLIPS, help="train sequences")
     parser.add_argument("--qualities", nargs="+", default=["balanced", "fast"])
     options = parser.parse_args()
@@ -92,8 +85,7 @@ def main() -> None:
         for name, timed in runs.items()
     ]
     headers = ["", *(f"{clip.name}, s" for clip in clips), "s a frame", "Times faster", "J&F"]
-    print(tabulate(rows, headers, tablefmt="github", floatfmt=".2f"))
-    print(f"\n{frames} frames on {runtime}, {torch.get_num_threads()} threads. Commit {commit()}.")
+    show(headers, rows, f"{frames} frames, in {runtime.dtype} on {runtime.device}.")
 
 
 if __name__ == "__main__":

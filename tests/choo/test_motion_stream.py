@@ -2,7 +2,7 @@
 
 import pytest
 import torch
-from torch.nn.functional import conv2d, interpolate, layer_norm
+from algorithm_1 import algorithm_1, conv_gru
 
 from vosflow.choo.layers import ConvGRU, PlainConv
 from vosflow.choo.motion_stream import AT_REST, MotionStream
@@ -22,53 +22,6 @@ def randomised(module):
 def stream(**changes):
     settings = load_settings({"streams": {"motion_stream": NARROW | changes}})
     return randomised(MotionStream(settings.streams.motion_stream))
-
-
-def equation_1(layer, gate, s, stride=1):
-    """Also Eq. 3, which differs only in its input."""
-    (row_0, column_0), (column_1, row_1), (gain, bias) = (
-        [p.chunk(layer.gates)[gate] for p in part.parameters()]
-        for part in (*layer.branches, layer.norm)
-    )
-    assert row_0.shape[2:] == row_1.shape[2:] == (1, 7)
-    assert column_0.shape[2:] == column_1.shape[2:] == (7, 1)
-    first = conv2d(conv2d(s, row_0, padding="same"), column_0, padding="same")
-    second = conv2d(conv2d(s, column_1, padding="same"), row_1, padding="same")
-    both = torch.cat([first, second], dim=1)[..., ::stride, ::stride]
-    return layer_norm(both, both.shape[1:]) * gain[:, None, None] + bias[:, None, None]
-
-
-def conv_gru(gru, x, h, stride):
-    r_x, z_x, c_x = (equation_1(gru.from_input, gate, x, stride) for gate in range(3))
-    h = torch.zeros_like(c_x) if h is None else h
-    r = torch.sigmoid(r_x + equation_1(gru.from_state, 0, h))
-    z = torch.sigmoid(z_x + equation_1(gru.from_state, 1, h))
-    candidate = torch.tanh(c_x + equation_1(gru.from_reset_state, 0, r * h))
-    return z * h + (1 - z) * candidate
-
-
-def multiscale_gru(network, x, previous):
-    h = []
-    for level in range(3):
-        h.append(x := conv_gru(network.layers[level], x, previous[level], stride=2))
-    for level in (3, 4):
-        x = interpolate(x, scale_factor=2, mode="bilinear")
-        h.append(conv_gru(network.layers[level], x, previous[level], stride=1))
-        x = torch.cat([h[level], h[4 - level]], dim=1)
-    return network.enlarge(x), h
-
-
-def algorithm_1(network, flows, state):
-    ahead, back = [], []
-    for flow in flows:
-        output, state = multiscale_gru(network.forwards, flow, state)
-        ahead.append(output)
-    backward_state = state
-    for output, flow in zip(ahead[::-1], flows[::-1], strict=True):
-        inputs = torch.cat([output, flow], dim=1)
-        output, backward_state = multiscale_gru(network.backwards, inputs, backward_state)
-        back.append(output)
-    return [torch.cat(pair, dim=1) for pair in zip(ahead, back[::-1], strict=True)], state
 
 
 def random_flows(count, batch=1):

@@ -11,7 +11,7 @@ from vosflow.settings.wang import AdaptationSettings
 from vosflow.wang.adaptation import OnlineAdaptation
 
 
-def prepare(task: Task) -> Worker:
+def load_method(task: Task) -> OnlineAdaptation:
     scope, runtime = task.settings["adapts"], task.runtime
     encoder, decoder = load_network(task)
     if task.weights:
@@ -21,9 +21,13 @@ def prepare(task: Task) -> Worker:
             runtime.freeze(part)
         else:
             part.to(runtime.device)
-    method = OnlineAdaptation(
+    return OnlineAdaptation(
         encoder, decoder, scope, AdaptationSettings(**task.settings["adaptation"])
     )
+
+
+def prepare(task: Task) -> Worker:
+    method = load_method(task)
 
     def work(sequence: VideoSequence, inputs: Inputs) -> Entries:
         frames, pseudo_truth = Frames(sequence.frames), inputs["pseudo_truth"]
