@@ -77,9 +77,9 @@ class Project:
     def copy(self, root):
         return Project(shutil.copytree(self.root, root, symlinks=True))
 
-    def launch(self, *arguments, environment=()):
+    def launch(self, *arguments, environment=(), within=()):
         return subprocess.Popen(
-            [sys.executable, "-m", "snakemake", *arguments],
+            [*within, sys.executable, "-m", "snakemake", *arguments],
             cwd=self.root,
             env=clean_environment() | {"PYTHONPATH": str(self.root / "src"), **dict(environment)},
             stdout=subprocess.PIPE,
@@ -88,10 +88,10 @@ class Project:
             start_new_session=True,
         )
 
-    def start(self, *options, environment=(), **config):
+    def start(self, *options, environment=(), within=(), **config):
         settings = [f"{key}={value}" for key, value in config.items()]
         quick = ["--configfile", "quick.yaml", "--config", "split=val", *settings]
-        return self.launch("--cores", "2", *options, *quick, environment=environment)
+        return self.launch("--cores", "2", *options, *quick, environment=environment, within=within)
 
     def attempt(self, *options, **config):
         process = self.start(*options, **config)
@@ -121,6 +121,13 @@ class Project:
 
 def make_plan(root, overrides, targets=()):
     return Planner(root, overrides).plan(targets)
+
+
+def mlflow_runs(database):
+    from vosflow.report.tracking import MlflowClient, sqlite_uri
+
+    client = MlflowClient(sqlite_uri(database))
+    return client.search_runs([e.experiment_id for e in client.search_experiments()])
 
 
 def write_tiny_run(root):

@@ -92,6 +92,12 @@ def test_a_wrong_request_is_named(data, dataset, folder, split, message):
         load_sequences(dataset, data / folder, split, ())
 
 
+def test_a_name_that_leads_out_of_the_results_folder_is_refused(data_2017):
+    next(data_2017.rglob("2016/val.txt")).write_text("../../480p\n")
+    with pytest.raises(VosflowError, match="List folders by name"):
+        load_sequences("davis2016", data_2017, "val", ())
+
+
 def test_dev_is_the_named_part_of_train(make_davis):
     data = make_davis({"cat": 3, "dog": 3}, "train")
     assert [s.name for s in load_sequences("demo", data, "train", ["dog"])] == ["cat", "dog"]

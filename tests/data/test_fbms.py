@@ -38,6 +38,14 @@ def test_frames_come_in_the_lists_order_and_all_annotated_ones_are_scored(data):
     assert "2 of the 30 test sequences" in caveats("fbms", data, "val", [grey, hue])[0]
 
 
+def test_any_name_is_a_sequence(tmp_path):
+    name = "-é 'a' $(b) {c} [1].d"
+    write_sequence(tmp_path / "Testset" / name, FRAMES, {1: LEVELS})
+    (sequence,) = load(tmp_path)
+    assert (sequence.name, sequence.mask_names[1]) == (name, f"{name}10.png")
+    assert read_annotated(sequence, 1)[1].any()
+
+
 @pytest.mark.parametrize(
     ("thresholds", "first"), [({}, 2), ({"grey": 0.4}, 3), ({"grey": 0.05}, 1)]
 )

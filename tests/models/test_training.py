@@ -1,3 +1,5 @@
+import os
+
 import pytest
 import torch
 
@@ -62,6 +64,12 @@ def test_a_resumed_training_learns_and_equals_an_unbroken_one(train, samples, tm
     resumed = train(tmp_path / "broken", DiesAfter(samples[:9], reads=4 * (STEPS - 18)))
     assert resumed.history == unbroken.history
     torch.testing.assert_close(resumed.weights, unbroken.weights, rtol=0, atol=0)
+
+
+def test_a_truncated_checkpoint_is_trained_again(train, tmp_path):
+    whole = train(tmp_path / "checkpoint")
+    os.truncate(tmp_path / "checkpoint", 5000)
+    assert train(tmp_path / "checkpoint").history == whole.history
 
 
 def test_a_nan_loss_stops_the_training(train, samples, tmp_path):

@@ -1,6 +1,8 @@
 from math import log
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 from torch import tensor
 
 from vosflow.wang.losses import current_frame_loss, pixel_loss, total_loss
@@ -23,3 +25,10 @@ def test_equation_5_without_hard_negatives():
 
 def test_equation_6():
     assert total_loss(tensor(0.2), tensor(1.7), 0.95).item() == pytest.approx(0.19 + 0.085)
+
+
+@given(st.lists(st.floats(0, 9), min_size=3, max_size=3), st.floats(0, 1), st.floats(0, 1))
+def test_equations_5_and_6_give_a_mean_of_their_losses(losses, λ, α):
+    first, hard, easy = tensor(losses)
+    total = total_loss(first, current_frame_loss(hard, easy, λ), α)
+    assert min(losses) - 1e-5 <= total <= max(losses) + 1e-5

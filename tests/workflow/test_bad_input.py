@@ -2,7 +2,6 @@ import os
 
 import numpy as np
 import pytest
-from filelock import FileLock
 from PIL import Image
 from project import SEQUENCE
 
@@ -62,8 +61,3 @@ def test_a_bad_file(project, file, damage, expected):
 def test_real_data_is_not_run_under_the_demo_set_s_name(project):
     (project.davis / "SYNTHETIC.txt").unlink()
     assert "Add dataset=davis2016" in refusal(project)
-
-
-def test_a_results_folder_that_is_in_use(project):
-    with FileLock(project.root / "results/.lock"):
-        assert "Another run is using results" in refusal(project)

@@ -6,17 +6,11 @@ import sys
 import numpy as np
 import pytest
 from PIL import Image
-from project import AWKWARD_SEQUENCE, PUBLISHING, SEQUENCE
+from project import AWKWARD_SEQUENCE, PUBLISHING, SEQUENCE, mlflow_runs
 
 from vosflow.data.archive import Archive
 from vosflow.data.masks import read_mask
-from vosflow.report.tracking import MlflowClient, sqlite_uri
 from vosflow.weights import read_card
-
-
-def mlflow_runs(database):
-    client = MlflowClient(sqlite_uri(database))
-    return client.search_runs([e.experiment_id for e in client.search_experiments()])
 
 
 def test_the_table_scores_the_moving_object_and_says_that_it_is_synthetic(finished):

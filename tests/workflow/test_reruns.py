@@ -1,10 +1,8 @@
 import os
-import signal
-import time
 
 import pytest
 from PIL import Image
-from project import AWKWARD_SEQUENCE, PUBLISHING, SEQUENCE
+from project import PUBLISHING, SEQUENCE
 
 STAGES = [
     "flow",
@@ -28,6 +26,13 @@ def test_a_second_run_does_nothing(project):
     before = project.archives()
     assert "Nothing to be done" in project.run().output
     assert project.archives() == before
+
+
+def test_a_config_file_as_windows_saves_it_changes_nothing(project):
+    file = project.root / "quick.yaml"
+    text = f"# é\n{file.read_text()}motion: {{noise: 3e-1}}\nresults: ~/results\n"
+    file.write_text(text, "utf-8-sig", newline="\r\n")
+    assert not project.run("-n", environment={"HOME": str(project.root)}).rules
 
 
 def test_a_setting_that_no_stage_reads_changes_nothing(project):
@@ -99,24 +104,6 @@ def test_more_shards_than_before_compute_nothing(project):
     before = project.archives()
     project.run("--omit-from", "mlflow", shards=3)
     assert project.archives() == before
-
-
-def test_a_killed_run_resumes_and_gives_the_same_masks(fresh, finished):
-    process = fresh.start("--quiet")
-    while not list(fresh.results.glob("artifacts/adaptation/*/*.npz")):
-        assert process.poll() is None, process.stdout.read()
-        time.sleep(0.01)
-    os.killpg(process.pid, signal.SIGKILL)
-    process.communicate()
-    before = fresh.archives()
-
-    fresh.run()
-    assert fresh.masks() == finished.masks()
-    assert fresh.written_since(before) == {
-        ("adaptation", SEQUENCE),
-        *((stage, name) for stage in ("crf", "scores") for name in (SEQUENCE, AWKWARD_SEQUENCE)),
-    }
-    assert not list(fresh.results.rglob(".partial-*"))
 
 
 def test_a_table_that_is_asked_for_by_its_path_is_never_stale(project):

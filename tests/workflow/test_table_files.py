@@ -1,5 +1,7 @@
 """What the table files plan. Nothing runs here."""
 
+from pathlib import Path
+
 import pytest
 import yaml
 from project import CHECKOUT, make_plan
@@ -141,3 +143,17 @@ def test_a_sweep_is_a_row_for_each_value(own):
 def test_a_mistake_is_named(own, content, overrides, message):
     with pytest.raises(VosflowError, match=message):
         plan("mine", **own(**content), **overrides)
+
+
+def test_a_table_as_people_save_it_plans_as_a_clean_one(tmp_path):
+    def digests(text, encoding="utf-8", newline="\n"):
+        (tmp_path / "mine.yaml").write_text(text, encoding, newline=newline)
+        return {name: row.scores.digest for name, row in rows("mine", experiments=tmp_path).items()}
+
+    text = "title: é\nsweep: {{setting: motion.noise, values: [{}]}}\nrows:\n  {}:\n    masks: {}\n"
+    clean = digests(text.format("0.0001", "'no'", Path.home() / "masks"))
+    assert digests(text.format("1e-4", "no", "~/masks"), "utf-8-sig", "\r\n") == clean
+    with pytest.raises(VosflowError, match="Save it as UTF-8"):
+        digests(text.format(1, "a", "b"), "utf-16")
+    with pytest.raises(VosflowError, match="repeats a key on line 4"):
+        digests("title: T\nrows:\n  a:\n  a: {set: {method: wang}}\n")

@@ -1,5 +1,7 @@
 """`dataset=videos`, through the real Snakemake."""
 
+import os
+
 import cv2
 import numpy as np
 from clips import FRAMES, TRUTH, save_video
@@ -34,6 +36,10 @@ def test_a_folder_of_videos_gets_overlays_and_once_it_has_masks_scores(tmp_path)
     assert project.run(**config).rules == {"scores", *PUBLISHING}
     scores = np.genfromtxt(results / "tables/compare.csv", names=True, delimiter=",", usecols=[1])
     assert scores["J_mean"] > 0.9
+
+    os.truncate(results / f"frames/{NAME}/00001.jpg", 999)
+    project.run("--until", "dataset", **config)
+    assert Image.open(results / f"frames/{NAME}/00001.jpg").load()
 
     Image.fromarray(TRUTH[0]).save(masks / "3.png")
     outcome = project.attempt(**config)

@@ -11,8 +11,8 @@ from typing import NamedTuple
 import numpy as np
 import torch
 from pydantic import BaseModel
-from safetensors import safe_open
-from safetensors.torch import load_file, save_file
+from safetensors import SafetensorError, safe_open
+from safetensors.torch import load_file, save
 from torch import Tensor, nn
 
 from vosflow.errors import VosflowError
@@ -75,9 +75,7 @@ def fit(
 ) -> Trained:
     """Train, or go on from the checkpoint. `loss` draws a batch, and `score` gives J on dev."""
     rates = [group["lr"] for group in optimiser.param_groups]
-    best, history = (
-        _restore(checkpoint, network, optimiser) if checkpoint.exists() else ({}, History())
-    )
+    best, history = _restore(checkpoint, network, optimiser)
     validations = set(np.linspace(course.steps, 0, course.validations, endpoint=False).astype(int))
     done, saved_at = len(history.losses), time.monotonic()
     report_every = math.ceil(course.steps / CURVE_POINTS)
@@ -139,12 +137,17 @@ def _save(
         f"{g}/{name}": t.contiguous() for g, group in groups.items() for name, t in group.items()
     }
     with atomic(path) as draft:
-        save_file(flat, draft, {"history": so_far.history.model_dump_json()})
+        # safetensors' own save_file reports a full disk with an error of its own.
+        draft.write_bytes(save(flat, {"history": so_far.history.model_dump_json()}))
 
 
 def _restore(path: Path, network: nn.Module, optimiser: torch.optim.Optimizer) -> Trained:
+    try:
+        stored = load_file(path)
+    except (FileNotFoundError, SafetensorError):
+        return Trained({}, History())
     groups: dict[str, Weights] = {}
-    for key, tensor in load_file(path).items():
+    for key, tensor in stored.items():
         group, _, name = key.partition("/")
         groups.setdefault(group, {})[name] = tensor
     network.load_state_dict(groups["current"])

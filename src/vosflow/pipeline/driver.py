@@ -23,11 +23,17 @@ from vosflow.pipeline.jobs.page import PageJob
 from vosflow.pipeline.jobs.table import TableJob
 from vosflow.pipeline.plan import Plan, Planner
 from vosflow.pipeline.resources import Resources
-from vosflow.pipeline.workspace import COMMON
+from vosflow.pipeline.workspace import COMMON, tables_folder
 from vosflow.provenance import PACKAGE
 
 PLAN_FILE = "VOSFLOW_PLAN"
 """The variable through which a run tells its cluster jobs where its plan is."""
+
+WRITTEN_IN = (
+    *("", "*/", "*/*/"),
+    *("*/jobs/*/", "*/tables/*/", "*/artifacts/*/", "*/artifacts/*/*/"),
+)
+"""The folders under results/ in which a kill may leave a draft. A full search would be slow."""
 
 
 @contextmanager
@@ -82,10 +88,9 @@ class Pipeline:
             raise VosflowError(
                 f"Another run is using {self.results}. Wait for it, or set results=DIR."
             ) from None
-        outputs = "frames", "masks", "overlays", "tables", "tables/*"
-        for folder in ("artifacts/*", "artifacts/*/*", "jobs", *outputs):
-            for left_by_a_kill in self.results.glob(f"*/{folder}/{PARTIAL_PREFIX}*"):
-                shutil.rmtree(left_by_a_kill)
+        for folder in WRITTEN_IN:
+            for left_by_a_kill in list(self.results.glob(f"{folder}{PARTIAL_PREFIX}*")):
+                shutil.rmtree(left_by_a_kill, ignore_errors=True)
         write_text(self._plan_file, graph.plan.model_dump_json())
         write_text(self._started_file, datetime.now().isoformat())
         os.environ[PLAN_FILE] = str(self._plan_file.resolve())
@@ -110,7 +115,7 @@ class Pipeline:
     @property
     def table_files(self) -> str:
         """Their path without a suffix."""
-        return str(self.results / "{scope}" / "tables" / (self.run.name or "") / "{key}")
+        return str(tables_folder(self.run, "{scope}") / "{key}")
 
     def needs(self, rule: str, **fixed: str) -> Callable[[Any], list[Path]]:
         """An input function: the markers of the jobs that come just before one of this rule's."""

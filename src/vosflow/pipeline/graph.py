@@ -54,7 +54,7 @@ class Graph:
         return self.job(scope, rule, marker.stem)
 
     def _add(self, job: AnyJob) -> AnyJob:
-        return cast(AnyJob, self._jobs.setdefault((job.scope, job.rule, job.key), job))
+        return cast(AnyJob, self._jobs.setdefault(job.name, job))
 
     def _table(self, table: Table) -> TableJob:
         space = self.spaces[table.dataset]
@@ -82,11 +82,11 @@ class Graph:
         return [self._shard(space, artifact, Shard(g, n)) for g in GROUPS[split] for n in numbers]
 
     def _shard(self, space: Workspace, artifact: Artifact, shard: Shard) -> Job:
-        if known := self._jobs.get((space.dataset, artifact.stage, f"{artifact.digest}-{shard}")):
-            return known
-        needs = self._data(space, shard.group) + self._sources(space, artifact)
-        needs += [self._shard(space, earlier, shard) for earlier in artifact.inputs.values()]
-        return self._add(ShardJob(space, artifact, shard, needs))
+        needs: list[Job] = []
+        if (job := ShardJob(space, artifact, shard, needs)).name not in self._jobs:
+            needs += self._data(space, shard.group) + self._sources(space, artifact)
+            needs += [self._shard(space, earlier, shard) for earlier in artifact.inputs.values()]
+        return self._add(job)
 
     def _training(self, space: Workspace, artifact: Artifact) -> Job:
         needs = self._data(space, "fit") + self._sources(space, artifact)

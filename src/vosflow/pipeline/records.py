@@ -5,15 +5,16 @@ from typing import cast
 
 import numpy as np
 
+from vosflow.data.archive import Arrays
 from vosflow.data.datasets import split_name
+from vosflow.data.sequence import VideoSequence
 from vosflow.metrics.summary import average
-from vosflow.pipeline.artifacts import Artifact
 from vosflow.pipeline.footer import footer
 from vosflow.pipeline.plan import Row
 from vosflow.pipeline.results import Results, used_settings
 from vosflow.pipeline.stages.scores import summarise
 from vosflow.report.bootstrap import paired_interval
-from vosflow.report.record import Change, RowRecord, Scores, TableRecord
+from vosflow.report.record import Change, RowRecord, TableRecord
 from vosflow.weights import read_card
 
 MOMENTS = 25
@@ -42,7 +43,8 @@ def table_record(results: Results, table_digest: str) -> TableRecord:
 
 def _row_record(results: Results, row: Row) -> RowRecord:
     space, lineage = results.space, row.scores.lineage()
-    repeats = [_by_sequence(results, scores) for scores in row.all_scores]
+    per_frame = [{s: space.archive(a, s).arrays(0) for s in results.scored} for a in row.all_scores]
+    repeats = [{s.name: summarise(values) for s, values in each.items()} for each in per_frame]
     sequences = {name: average([repeat[name] for repeat in repeats]) for name in repeats[0]}
     models = {name: space.checkpoint(name).revision for a in lineage for name in a.models}
     weights = [space.weights_path(a.weights) for a in lineage if a.weights]
@@ -63,17 +65,13 @@ def _row_record(results: Results, row: Row) -> RowRecord:
         published={str(k): v for k, v in row.published.items() if shows_published},
         seconds_per_frame=sum(stages.values()) if stages else None,
         stage_seconds=stages,
-        j_over_time=_j_over_time(results, row),
+        j_over_time=_j_over_time(per_frame),
         curves={
             f"{path.stem}.{name}": curve
             for path in weights
             for name, curve in read_card(path).curves.items()
         },
     )
-
-
-def _by_sequence(results: Results, scores: Artifact) -> dict[str, Scores]:
-    return {s.name: summarise(results.space.archive(scores, s)) for s in results.scored}
 
 
 def _stage_seconds(results: Results, row: Row) -> dict[str, float]:
@@ -84,13 +82,12 @@ def _stage_seconds(results: Results, row: Row) -> dict[str, float]:
     return dict(seconds)
 
 
-def _j_over_time(results: Results, row: Row) -> list[float]:
-    curves = []
-    for scores in row.all_scores:
-        for sequence in results.scored:
-            archive = results.space.archive(scores, sequence)
-            moments = np.linspace(0, len(sequence.frames) - 1, MOMENTS)
-            curves.append(np.interp(moments, archive.read(0, "frames"), archive.read(0, "J")))
+def _j_over_time(per_frame: list[dict[VideoSequence, Arrays]]) -> list[float]:
+    curves = [
+        np.interp(np.linspace(0, len(sequence.frames) - 1, MOMENTS), values["frames"], values["J"])
+        for repeat in per_frame
+        for sequence, values in repeat.items()
+    ]
     return np.mean(curves, axis=0).tolist() if curves else []
 
 

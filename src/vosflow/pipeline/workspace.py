@@ -36,6 +36,10 @@ COMMON = "common"
 """The folder, beside those of the data sets, for the jobs that belong to none of them."""
 
 
+def tables_folder(run: RunSettings, dataset: str) -> Path:
+    return run.results / dataset / "tables" / (run.name or "")
+
+
 class Stored(NamedTuple):
     identity: str
     receipt: Receipt
@@ -46,7 +50,7 @@ class Workspace:
         self.run, self.commit, self.dataset = run, commit, dataset
         self.root = run.results / dataset
         self.data = run.data or self.root / "data"
-        self.tables = self.root / "tables" / (run.name or "")
+        self.tables = tables_folder(run, dataset)
         self.ignored_changes = {"code"} if run.ignore_code_changes else set()
         self._file_digests: dict[Path, str] = {}
         self._splits: dict[Split, list[VideoSequence]] = {}

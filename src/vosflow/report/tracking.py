@@ -16,7 +16,9 @@ os.environ.setdefault("MLFLOW_HTTP_REQUEST_TIMEOUT", "30")
 
 from mlflow import MlflowClient
 from mlflow.entities import LifecycleStage, Metric, Param, Run, RunTag
+from mlflow.exceptions import MlflowException
 from sqlalchemy import URL
+from sqlalchemy.exc import SQLAlchemyError
 
 from vosflow.errors import VosflowError
 from vosflow.files import atomic, digest
@@ -37,8 +39,12 @@ def sqlite_uri(path: Path) -> str:
 
 def create_store(path: Path) -> None:
     """Make an empty store whole or not at all: MLflow cannot finish one that a kill cut short."""
-    with atomic(path) as draft:
-        MlflowClient(sqlite_uri(draft)).search_experiments()
+    try:
+        with atomic(path) as draft:
+            MlflowClient(sqlite_uri(draft)).search_experiments()
+    except (MlflowException, SQLAlchemyError) as error:
+        reason = str(error).partition("\n")[0]
+        raise VosflowError(f"Could not make {path} ({reason}). Is the disk full?") from error
 
 
 def log_table(

@@ -4,12 +4,16 @@ from pathlib import Path
 
 from vosflow.data.frame_folder import list_frames
 from vosflow.data.videos import list_sources
-from vosflow.files import atomic, digest, write_text
+from vosflow.files import atomic, digest, folder_digest, write_text
 from vosflow.pipeline.jobs.job import Job
 from vosflow.pipeline.workspace import FOOTAGE, Workspace
 from vosflow.provenance import code_digest
 
-MADE_FROM = "source.digest"
+SEAL = "contents.digest"
+"""Of the source, and of the files that were made from it."""
+
+MADE = "*.j*"
+"""The JPEG frames, and their list in JSON."""
 
 
 class FootageJob(Job):
@@ -28,17 +32,15 @@ class FootageJob(Job):
 
         for name, source in self.pending().items():
             with atomic(self.space.footage_folder(name)) as draft:
-                write_text(draft / MADE_FROM, self._fingerprint(source))
+                made_from = self._fingerprint(source)
                 footage = lay_out(source, draft, self.space.run.footage)
                 write_text(draft / FOOTAGE, footage.model_dump_json())
+                write_text(draft / SEAL, made_from + folder_digest(draft, MADE))
 
     def _is_laid_out(self, name: str, source: Path) -> bool:
         folder = self.space.footage_folder(name)
-        try:
-            files, made_from = self.space.footage(name).files, (folder / MADE_FROM).read_text()
-        except (FileNotFoundError, ValueError):
-            return False
-        return made_from == self._fingerprint(source) and all((folder / f).exists() for f in files)
+        expected = self._fingerprint(source) + folder_digest(folder, MADE)
+        return (folder / SEAL).is_file() and (folder / SEAL).read_text() == expected
 
     def _fingerprint(self, source: Path) -> str:
         files = list_frames(source) if source.is_dir() else [source]

@@ -30,8 +30,12 @@ class Job(ABC):
         return self.space.dataset
 
     @property
+    def name(self) -> tuple[str, str, str]:
+        return self.scope, self.rule, self.key
+
+    @property
     def marker(self) -> Path:
-        return marker_path(self.space.run.results, self.scope, self.rule, self.key)
+        return marker_path(self.space.run.results, *self.name)
 
     @abstractmethod
     def outdated(self) -> str | None:

@@ -19,8 +19,11 @@ log = logging.getLogger(__name__)
 def deal(sequences: Sequence[VideoSequence], count: int) -> list[list[VideoSequence]]:
     """Share out the sequences so that the shards have about as many frames each."""
     shards: list[list[VideoSequence]] = [[] for _ in range(count)]
+    frames = [0] * count
     for sequence in sorted(sequences, key=lambda s: (-len(s.frames), s.name)):
-        min(shards, key=lambda shard: sum(len(s.frames) for s in shard)).append(sequence)
+        emptiest = frames.index(min(frames))
+        shards[emptiest].append(sequence)
+        frames[emptiest] += len(sequence.frames)
     return shards
 
 

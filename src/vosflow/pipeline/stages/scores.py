@@ -7,7 +7,7 @@ import numpy as np
 
 from vosflow.arrays import Mask
 from vosflow.data.annotated import read_truth
-from vosflow.data.archive import Archive
+from vosflow.data.archive import Arrays
 from vosflow.data.images import Frames
 from vosflow.data.sequence import VideoSequence
 from vosflow.geometry import resize_mask
@@ -35,7 +35,6 @@ def prepare(task: Task) -> Worker:
     return work
 
 
-def summarise(archive: Archive) -> Scores:
-    values = archive.arrays(0)
+def summarise(values: Arrays) -> Scores:
     first = float(values["first_J"]) if "first_J" in values else None
     return summarise_sequence(values) | {"first_J": first}
