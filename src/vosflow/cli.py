@@ -1,6 +1,8 @@
 """The `vosflow` command. Each subcommand imports what it needs, so that `--help` is instant."""
 
 import argparse
+import atexit
+import gc
 import json
 import os
 import sys
@@ -23,6 +25,8 @@ def main(argv: Sequence[str] | None = None) -> int:
     if arguments[:1] == ["run"]:
         _run(arguments[1:])
     options = _parser().parse_args(arguments)
+    # Or the interpreter would spend its last second collecting torch's and transformers' objects.
+    atexit.register(gc.freeze)
     try:
         options.command(options)
     except (VosflowError, OSError) as error:

@@ -15,9 +15,8 @@ WHITE: Colour = (255, 255, 255)
 
 
 def tint(frame: Frame, mask: Mask, colour: Colour) -> Frame:
-    tinted = frame.copy()
-    tinted[mask] = frame[mask] // 2 + np.array(colour, np.uint8) // 2
-    return tinted
+    blend = np.hstack([np.eye(3), np.transpose([colour])]) / 2
+    return np.asarray(cv2.copyTo(cv2.transform(frame, blend), mask.view(np.uint8), frame.copy()))
 
 
 def outline(frame: Frame, mask: Mask, colour: Colour) -> Frame:

@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Iterator, Mapping
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -68,8 +69,11 @@ def segment_to_folder(source: Path, out: Path, settings: Settings) -> dict[str, 
         folder.check_free(names)
 
         masks = run.masks(sequence, folder.scratch).series("mask")
-        write_masks(draft / "masks", sequence, masks)
-        write_overlay(draft / OVERLAY, sequence, masks, footage.seconds)
+        draft.mkdir()
+        with ThreadPoolExecutor(1) as beside:
+            writing = beside.submit(write_masks, draft / "masks", sequence, masks)
+            write_overlay(draft / OVERLAY, sequence, masks, footage.seconds)
+            writing.result()
         found = sum(bool(mask.any()) for mask in masks)
         summary = {
             "format_version": FORMAT_VERSION,

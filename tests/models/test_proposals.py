@@ -9,9 +9,9 @@ from vosflow.errors import VosflowError
 from vosflow.instances import NO_CLASS
 from vosflow.metrics.region import region_similarity
 from vosflow.models.close_up import close_up_mask
-from vosflow.models.detector import Detector
+from vosflow.models.detector import Detector, fold_batch_norms
 from vosflow.models.hub import fetch
-from vosflow.models.pretrained import load_pretrained
+from vosflow.models.pretrained import load_pretrained, to_batch
 from vosflow.models.proposals import dominant_blob, propose
 from vosflow.models.runtime import Runtime
 from vosflow.models.sam import BoxSegmenter, Sam
@@ -103,3 +103,13 @@ def test_a_batch_gives_each_frame_the_proposals_that_it_gets_alone(defaults):
         (alone,) = propose([frame], [moving], detector, segmenter, settings)
         assert found.boxes == pytest.approx(alone.boxes, abs=0.01)
         assert np.count_nonzero(found.masks != alone.masks) < 10
+
+
+def test_folding_batch_norms_leaves_the_detections(defaults):
+    model = DetrForObjectDetection.from_pretrained(fetch(defaults.proposals.detector).path)
+    frame, _ = next(demo.render(demo.SPLITS["val"][1]))
+    batch = to_batch([frame], (128, 224), torch.device("cpu"))
+    expected = model(batch).pred_boxes
+    fold_batch_norms(model)
+    assert "BatchNorm" not in str(model)
+    torch.testing.assert_close(model(batch).pred_boxes, expected, atol=1e-3, rtol=0)
