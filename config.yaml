@@ -274,6 +274,7 @@ track:
   qualities:
     # keyframe_gap, fewest_keyframes: the frames between those on which moving objects are looked
     #   for, and how many of those even a short shot has.
+    # witnesses: how many of an object's other keyframes vote on its seed.
     # seed_size: the side of SAM 2's input when it outlines a chosen object.
     # sizes, detail: it follows the object at the smallest of these sides that is at least `detail`
     #   times the side of the object's window. Multiples of 224 are the most efficient.
@@ -283,6 +284,7 @@ track:
     fast:
       keyframe_gap: 24
       fewest_keyframes: 4
+      witnesses: 2
       seed_size: 672
       sizes: [448]
       detail: 1.8
@@ -292,7 +294,8 @@ track:
     balanced:
       keyframe_gap: 14
       fewest_keyframes: 5
-      seed_size: 896
+      witnesses: 4
+      seed_size: 672
       sizes: [448, 672]
       detail: 1.8
       stride: 2
@@ -301,7 +304,8 @@ track:
     best:
       keyframe_gap: 8
       fewest_keyframes: 8
-      seed_size: 1024
+      witnesses: 7
+      seed_size: 896
       sizes: [672, 896]
       detail: 1.8
       stride: 1
@@ -326,8 +330,18 @@ track:
     min_evidence: 0.25
     min_area: 0.2
     doubtful_evidence: 0.1  # A doubtful one also needs this much evidence outright.
-    companion_evidence: 0.06  # This share is enough for one that is on this share of the keyframes:
-    companion_presence: 0.75
+    # A companion needs only this share of the evidence. Its velocity must differ from the main
+    # object's by less than this share, on this share of the keyframes.
+    companion_evidence: 0.03
+    companion_pace: 0.5
+    companion_presence: 0.5
+  consensus:
+    size: 448  # Side of SAM 2's input for the witnesses. At 224, they do more harm than good.
+    keep: 0.3  # A part of the seed stays if more than this share of the witnesses have it.
+    add: 0.6  # A part joins it if more than this share do.
+    smallest: 0.03  # The vote changes only parts with this share of the seed's area,
+    thinnest: 5  # and this width.
+    min_agreement: 0.3  # A further object needs this IoU with some witness.
   following:
     min_quality: 0.5  # A frame is remembered if SAM 2 expects at least this IoU of its mask.
     threshold: 0.2  # Of its logits

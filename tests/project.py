@@ -33,6 +33,7 @@ QUICK = {
     "instances": {"close_up": {"size": 256}},
     "track": {
         "qualities": {"balanced": {"fewest_keyframes": 2, "seed_size": 256, "sizes": [256]}},
+        "consensus": {"size": 256},
     },
     "adaptation": {
         "one_shot_steps": 30,

@@ -5,19 +5,20 @@ from hypothesis import strategies as st
 from shapes import rectangle
 
 from vosflow.data import demo
-from vosflow.geometry import bounding_box
+from vosflow.geometry import bounding_box, dilate
 from vosflow.instances import NO_CLASS
 from vosflow.metrics.region import region_similarity
 from vosflow.models.sam_memory import Sighting
 from vosflow.track.agenda import Agenda
 from vosflow.track.between import masks_between
+from vosflow.track.consensus import vote
 from vosflow.track.coverage import Coverage
 from vosflow.track.following import steadiest
 from vosflow.track.keyframes import choose_keyframes, spaced
 from vosflow.track.movers import Keyframe, Mover
 from vosflow.track.packed import PackedMasks
 from vosflow.track.shots import find_shots
-from vosflow.track.trails import best_seed, best_trail, box_at
+from vosflow.track.trails import best_trail, box_at, by_promise
 from vosflow.track.window import ZoomWindow, is_cut_off
 
 PERSON = 1
@@ -25,11 +26,20 @@ SHAPE = (480, 854)
 CUP_FRAMES, CUP = zip(*demo.render(demo.SPLITS["val"][1]), strict=True)
 
 
-def mover(index, evidence, left, side=100, label=PERSON):
+def mover(index, evidence, left, side=100, label=PERSON, velocity=(4, 0)):
     mask = rectangle(left, 100, left + side, 100 + side)
     box = bounding_box(mask)
     details = box[None], np.ones(1, np.float32), np.array([label])
-    return Mover(index, evidence, label, box, side**2, PackedMasks.of(mask[None]), details)
+    return Mover(
+        index,
+        evidence,
+        label,
+        box,
+        side**2,
+        np.array(velocity),
+        PackedMasks.of(mask[None]),
+        details,
+    )
 
 
 @given(st.integers(0, 3), st.integers(1, 20), st.integers(1, 20), st.integers(0, 99))
@@ -70,7 +80,17 @@ def test_a_mover_that_has_taken_in_a_bystander_is_not_the_seed():
         mover(20, 0.52, 100),
         mover(30, 0.4, 100),
     ]
-    assert best_seed(trail) is trail[2]
+    assert by_promise(trail)[0] is trail[2]
+
+
+def test_the_witnesses_outvote_whole_parts_and_leave_the_edge(defaults):
+    body, bicycle = rectangle(100, 100, 200, 300), rectangle(60, 300, 240, 380)
+    bystander, antenna = rectangle(200, 120, 260, 280), rectangle(150, 40, 152, 100)
+    theirs = [dilate(body, 3) | bicycle] * 3 + [body | bystander, np.zeros_like(body)]
+    voted = vote(body | bystander | antenna, theirs, defaults.track.consensus)
+    assert region_similarity(voted, body | bicycle) > 0.98
+    assert (voted[antenna].all(), voted[100:280, 99].any()) == (True, False)
+    assert np.array_equal(vote(body, theirs[:1], defaults.track.consensus), body)
 
 
 def test_a_trails_box_is_interpolated_and_then_held():
@@ -83,11 +103,12 @@ def test_a_trails_box_is_interpolated_and_then_held():
     [
         ({"evidence": 0.3}, 2, True),
         ({"evidence": 0.3}, 1, False),
-        ({"evidence": 0.05, "side": 30}, 3, False),
-        ({"evidence": 0.05, "side": 30}, 5, True),
+        ({"evidence": 0.05, "side": 30}, 2, False),
+        ({"evidence": 0.05, "side": 30}, 4, True),
+        ({"evidence": 0.05, "side": 30, "velocity": (0, 1)}, 6, False),
         ({"evidence": 0.09, "side": 200, "label": NO_CLASS}, 6, False),
     ],
-    ids=["a while", "one keyframe", "slight", "slight but always there", "ripples"],
+    ids=["a while", "one keyframe", "slight", "a companion", "an onlooker", "ripples"],
 )
 def test_which_further_objects_count(defaults, second, present, is_followed):
     main = [mover(index, 0.3, 100) for index in range(6)]

@@ -113,6 +113,13 @@ def test_several_moving_objects_give_their_union(track):
     assert scores(track, film([WALKING_CUP._replace(height=70), other])).min() > 0.85
 
 
+def test_a_small_part_that_travels_apart_from_the_rest(track):
+    pilot = Actor(CUP, 34, lambda t: (130 + 5 * t, 190))
+    frames, _ = film([Actor(CAT, 130, lambda t: (90 + 5 * t, 10)), pilot])
+    masks, (_, truth) = track(frames), film([pilot])
+    assert min(mask[small].mean() for mask, small in zip(masks, truth, strict=True)) > 0.8
+
+
 def test_an_object_is_found_again_after_an_occlusion(track):
     scene = film([Actor(CUP, 70, lambda t: (20 + 12 * t, 90))], 26, post=(150, 260))
     result = scores(track, scene)

@@ -3,7 +3,7 @@
 import cv2
 import numpy as np
 
-from vosflow.arrays import Frame, Mask
+from vosflow.arrays import Boxes, Frame, Mask
 from vosflow.geometry import bounding_box, dilate, window
 from vosflow.instances import Instances
 from vosflow.models.sam import BoxSegmenter
@@ -15,16 +15,20 @@ GAP = 10
 """Instances this many pixels apart are still parts of one whole."""
 
 
-def close_up_mask(frame: Frame, instances: Instances, segmenter: BoxSegmenter) -> Mask:
-    """Segment each instance again, and each group that touches as a whole.
+def boxes_of_parts_and_wholes(instances: Instances) -> Boxes:
+    """Each instance's box, and that of each group that touches.
 
     The whole has what no class names: a saddle, a helmet, the straps of a harness.
     """
-    union = instances.union()
-    _, groups = cv2.connectedComponents(dilate(union, GAP).view(np.uint8))
+    _, groups = cv2.connectedComponents(dilate(instances.union(), GAP).view(np.uint8))
     members = [np.bincount(groups[mask], minlength=1).argmax() for mask in instances.masks]
     wholes = [instances[np.equal(members, group)].union() for group in set(members) - {0}]
-    boxes = np.vstack([instances.boxes, *map(bounding_box, wholes)]).astype(np.float32)
+    return np.vstack([instances.boxes, *map(bounding_box, wholes)]).astype(np.float32)
+
+
+def close_up_mask(frame: Frame, instances: Instances, segmenter: BoxSegmenter) -> Mask:
+    """Segment the instances again, singly and together."""
+    union, boxes = instances.union(), boxes_of_parts_and_wholes(instances)
     top_left, bottom_right = boxes[:, :2].min(0), boxes[:, 2:].max(0)
     margin = CONTEXT * (bottom_right - top_left).max() + 1
     rows, columns = window(np.concatenate([top_left, bottom_right]), margin, frame.shape)

@@ -29,7 +29,17 @@ class SelectionSettings(Section):
     min_area: Share
     doubtful_evidence: Share
     companion_evidence: Share
+    companion_pace: NonNegative
     companion_presence: Share
+
+
+class ConsensusSettings(Section):
+    size: SamSize
+    keep: Share
+    add: Share
+    smallest: Share
+    thinnest: NonNegative
+    min_agreement: Share
 
 
 class WindowSettings(Section):
@@ -57,6 +67,7 @@ class CutSettings(Section):
 class Effort(Section):
     keyframe_gap: Size
     fewest_keyframes: Size
+    witnesses: Count
     seed_size: SamSize
     sizes: Annotated[tuple[SamSize, ...], Field(min_length=1)]
     detail: Positive
@@ -70,6 +81,7 @@ class TrackSettings(Section):
     qualities: dict[Quality, Effort]
     cuts: CutSettings
     selection: SelectionSettings
+    consensus: ConsensusSettings
     following: FollowingSettings
 
     @property

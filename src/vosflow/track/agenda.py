@@ -24,7 +24,7 @@ class Agenda:
         self.movers_on, self.length = movers_on, length
         self.coverage, self.settings = coverage, settings
         self._open: dict[int, list[Mover]] = {}
-        self._strongest: dict[int, float] = {}
+        self._strongest: dict[int, Mover] = {}
         self._covered_area: dict[int, int] = {}
         self._followed_as: dict[Mover, int] = {}
         self._unquestioned = list(keyframes)
@@ -37,7 +37,8 @@ class Agenda:
 
     def check_off(self, trail: Trail, seed: Mover, visited: Collection[int]) -> None:
         """Call it when the trail has been followed from the seed, over the visited frames."""
-        if not seed.is_doubtful:
+        is_followed = self.coverage.explains(seed.index, seed.main_part(seed.label))
+        if is_followed and not seed.is_doubtful:
             self._followed_as |= {m: seed.label for m in trail if seed.label in m.parts.classes}
         self._open[seed.index].remove(seed)
         for index in self._open.keys() & visited:
@@ -45,7 +46,8 @@ class Agenda:
 
     def _look_at(self, index: int) -> None:
         movers = self.movers_on(index)
-        self._strongest[index] = max((mover.evidence for mover in movers), default=0)
+        if movers:
+            self._strongest[index] = max(movers, key=lambda mover: mover.evidence)
         self._keep_unexplained(index, movers)
 
     def _keep_unexplained(self, index: int, movers: list[Mover]) -> None:
@@ -56,7 +58,11 @@ class Agenda:
 
     def _major(self) -> Trail:
         """An object that matters beside the others, even if only for a while."""
-        return self._best(self.settings.min_evidence, self.settings.min_area)
+        settings = self.settings
+        return self._best(
+            settings.min_evidence,
+            lambda mover: mover.area >= settings.min_area * self._covered_area[mover.index],
+        )
 
     def _lost(self) -> Trail:
         """A keyframe on which an object, or its main part, has got away.
@@ -73,9 +79,16 @@ class Agenda:
         return sorted(lost, key=lambda mover: mover.evidence)[-1:]
 
     def _companion(self) -> Trail:
-        """A slight object that is there throughout, as the pilot under a paraglider is."""
-        trail = self._best(self.settings.companion_evidence, min_area=0)
-        return trail if len(trail) >= self.settings.companion_presence * len(self._open) else []
+        """A slight object that travels with the main one, as the pilot under a paraglider does.
+
+        Onlookers are there throughout as well, and they fidget, but they stay behind.
+        """
+        settings = self.settings
+        trail = self._best(
+            settings.companion_evidence,
+            lambda m: m.keeps_pace_with(self._strongest[m.index], settings.companion_pace),
+        )
+        return trail if len(trail) >= settings.companion_presence * len(self._open) else []
 
     def _brief(self) -> Trail:
         """An object that only one keyframe caught, where there is no other, gets a second look."""
@@ -89,13 +102,13 @@ class Agenda:
                         return trail
         return []
 
-    def _best(self, min_evidence: float, min_area: float) -> Trail:
+    def _best(self, min_evidence: float, qualifies: Callable[[Mover], bool]) -> Trail:
         def counts(mover: Mover) -> bool:
             covered = self._covered_area[mover.index]
             is_ripple = mover.is_doubtful and mover.evidence < self.settings.doubtful_evidence
             return (
-                mover.evidence >= min_evidence * self._strongest[mover.index]
-                and mover.area >= min_area * covered
+                mover.evidence >= min_evidence * self._strongest[mover.index].evidence
+                and qualifies(mover)
                 and not (is_ripple and covered)
             )
 

@@ -20,6 +20,9 @@ class Coverage:
         self.shape = shape
         self._masks: dict[int, PackedMasks] = {}
 
+    def __len__(self) -> int:
+        return len(self._masks)
+
     def __contains__(self, index: int) -> bool:
         return index in self._masks
 

@@ -5,7 +5,6 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-import cv2
 import numpy as np
 
 from vosflow.arrays import Boxes, Frame, Mask
@@ -14,7 +13,7 @@ from vosflow.models.sam_memory import Memory, RememberingSam, Sighting
 from vosflow.settings.track import Effort, FollowingSettings
 from vosflow.streaming import read_ahead
 from vosflow.track.between import masks_between
-from vosflow.track.window import WHOLE, Region, ZoomWindow, is_cut_off
+from vosflow.track.window import WHOLE, Region, ZoomWindow, is_cut_off, mask_from
 
 WIDE = 4
 """How many times wider the margin is, when the object has outrun the window."""
@@ -113,14 +112,10 @@ class Follower:
     ) -> Look:
         (image,) = self.sam.encode([frame[region]], seed.size)
         guesses = self.sam.find(image, seed.memory, list(recent), self.effort.memories)
-        mask = np.zeros_like(last)
         if not guesses:
-            return Look(mask, image, None)
-        sighting = steadiest(guesses, last.sum() / mask[region].size, self.settings.steadiness)
-        logits = cv2.resize(
-            sighting.logits, mask[region].shape[::-1], interpolation=cv2.INTER_CUBIC
-        )
-        mask[region] = logits > self.settings.threshold
+            return Look(np.zeros_like(last), image, None)
+        sighting = steadiest(guesses, last.sum() / last[region].size, self.settings.steadiness)
+        mask = mask_from(sighting.logits - self.settings.threshold, region, last.shape)
         return Look(mask, image, sighting)
 
     def _input_size(self, shape: tuple[int, ...]) -> int:

@@ -1,5 +1,6 @@
 """What moves on one keyframe: proposals that agree with the motion, grouped into objects."""
 
+import math
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -34,12 +35,17 @@ class Mover:
     """The class of its main part."""
     box: Boxes
     area: int
+    velocity: NDArray[np.float64]
+    """Against the background, in cells of the flow's grid."""
     part_masks: PackedMasks
     part_details: tuple[Boxes, NDArray[np.float32], NDArray[np.int64]]
 
     @property
     def is_doubtful(self) -> bool:
         return self.label in DOUBTFUL
+
+    def keeps_pace_with(self, other: "Mover", tolerance: float) -> bool:
+        return math.dist(self.velocity, other.velocity) <= tolerance * math.hypot(*other.velocity)
 
     def main_part(self, label: int) -> Mask:
         """Its largest part of this class, which it must have."""
@@ -70,11 +76,19 @@ class Keyframe:
         means = [[np.average(e, weights=each) + NOISE for e in self._errors] for each in weights]
         return np.array([np.log(as_static / as_moving) for as_static, as_moving in means])
 
+    def velocity(self, mask: Mask) -> NDArray[np.float64]:
+        weights = resize(mask.astype(np.float32), self.flow.shape) + 1e-9
+        return np.tensordot(weights, self.flow - self._camera) / weights.sum()
+
+    @cached_property
+    def _camera(self) -> Flow:
+        return camera_flow(self.flow)
+
     @cached_property
     def _errors(self) -> list[NDArray[Any]]:
         greys = (cv2.cvtColor(f, cv2.COLOR_RGB2GRAY) for f in (self.frame, self.following))
         now, later = (resize(grey, self.flow.shape) for grey in greys)
-        return [cv2.absdiff(now, warp(later, flow)) for flow in (camera_flow(self.flow), self.flow)]
+        return [cv2.absdiff(now, warp(later, flow)) for flow in (self._camera, self.flow)]
 
 
 def find_movers(
@@ -106,6 +120,7 @@ def find_movers(
                 label=int(moving.classes[lead]),
                 box=bounding_box(whole),
                 area=int(whole.sum()),
+                velocity=keyframe.velocity(whole),
                 part_masks=PackedMasks.of(parts.masks),
                 part_details=(parts.boxes, parts.scores, parts.classes),
             )

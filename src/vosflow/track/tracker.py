@@ -6,6 +6,7 @@ from functools import partial
 
 from vosflow.arrays import Flow, Frame, Mask
 from vosflow.geometry import share_inside
+from vosflow.metrics.region import region_similarity
 from vosflow.models.close_up import close_up_mask
 from vosflow.models.detector import Detector
 from vosflow.models.proposals import large_blobs, outline_all
@@ -16,12 +17,13 @@ from vosflow.settings.shared import MotionSettings, ProposalSettings
 from vosflow.settings.track import TrackSettings
 from vosflow.streaming import Series
 from vosflow.track.agenda import Agenda
+from vosflow.track.consensus import opinions, vote
 from vosflow.track.coverage import Coverage
 from vosflow.track.following import Follower
 from vosflow.track.keyframes import choose_keyframes
 from vosflow.track.movers import Keyframe, Mover, find_movers
 from vosflow.track.shots import find_shots
-from vosflow.track.trails import Trail, best_seed, box_at
+from vosflow.track.trails import Trail, box_at, by_promise
 
 
 @dataclass(frozen=True)
@@ -60,11 +62,14 @@ class Tracker:
             chosen, partial(self._movers, shot), len(shot.flows), coverage, settings.selection
         )
         while trail := agenda.next_trail():
-            seed, visited = best_seed(trail), []
-            for index, mask in self._follow(shot, trail, seed, coverage):
-                coverage.add(index, mask)
-                visited.append(index)
-                yield index, coverage[index]
+            (seed, *witnesses), visited = by_promise(trail), []
+            mask, is_confirmed = self._outline(shot, seed, witnesses[: effort.witnesses])
+            # The first object needs no confirmation: it may only have changed beyond recognition.
+            if is_confirmed or not coverage:
+                for index, found in self._follow(shot, trail, seed.index, mask, coverage):
+                    coverage.add(index, found)
+                    visited.append(index)
+                    yield index, coverage[index]
             agenda.check_off(trail, seed, visited)
         yield from ((i, coverage[i]) for i in range(len(shot.frames)) if i not in coverage)
 
@@ -79,12 +84,20 @@ class Tracker:
         keyframe = Keyframe(index, frame, shot.frames[index + 1], shot.flows[index], motion)
         return find_movers(keyframe, proposals, selection)
 
-    def _follow(
-        self, shot: Shot, trail: Trail, mover: Mover, coverage: Coverage
-    ) -> Iterator[tuple[int, Mask]]:
-        settings, start = self.settings, mover.index
+    def _outline(self, shot: Shot, seed: Mover, witnesses: list[Mover]) -> tuple[Mask, bool]:
+        """The seed's mask, and whether it shows the same object as the rest of its trail."""
+        settings, consensus = self.settings, self.settings.consensus
         segmenter = BoxSegmenter(self.sam, settings.effort.seed_size)
-        mask = close_up_mask(shot.frames[start], mover.parts, segmenter)
+        own = close_up_mask(shot.frames[seed.index], seed.parts, segmenter)
+        window = settings.following.window
+        others = opinions(seed, witnesses, shot.frames, self.sam, consensus.size, window)
+        agreement = max((region_similarity(own, mask) for mask in others), default=1)
+        return vote(own, others, consensus), agreement >= consensus.min_agreement
+
+    def _follow(
+        self, shot: Shot, trail: Trail, start: int, mask: Mask, coverage: Coverage
+    ) -> Iterator[tuple[int, Mask]]:
+        settings = self.settings
         guides = partial(box_at, trail), partial(self._moves, shot)
         follower = Follower(self.sam, shot.frames, settings.following, settings.effort, *guides)
         seed = follower.seed(start, mask)

@@ -53,8 +53,8 @@ def box_at(trail: Trail, index: int) -> Boxes:
     return np.array([np.interp(index, indices, edge) for edge in boxes.T], np.float32)
 
 
-def best_seed(trail: Trail) -> Mover:
-    """The mover that fits its motion well, is large, and is of a size with its neighbours.
+def by_promise(trail: Trail) -> list[Mover]:
+    """First come the movers that fit their motion, are large, and are of a size with those nearby.
 
     One that has taken in a bystander, or lost a part, stands out from them.
     """
@@ -64,4 +64,4 @@ def best_seed(trail: Trail) -> Mover:
         ratio = mover.area / median(each.area for each in nearby)
         return mover.evidence * mover.area**0.25 * min(ratio, 1 / ratio) ** 2
 
-    return trail[max(range(len(trail)), key=merit)]
+    return [trail[place] for place in sorted(range(len(trail)), key=merit, reverse=True)]

@@ -3,10 +3,11 @@
 A small input that is zoomed on the object outlines it about as well as a large one that is not.
 """
 
+import cv2
 import numpy as np
 
-from vosflow.arrays import Boxes, Mask
-from vosflow.geometry import bounding_box, pixel_scale, window
+from vosflow.arrays import Boxes, Heatmap, Mask
+from vosflow.geometry import Shape, bounding_box, pixel_scale, window
 from vosflow.settings.track import WindowSettings
 
 Region = tuple[slice, slice]
@@ -53,6 +54,13 @@ class ZoomWindow:
         self._velocity = moved * is_continuous
         # Shrinking slowly keeps a part in view that is hidden for a few frames.
         self._centre, self._extent = centre, np.maximum(extent, self.settings.shrink * self._extent)
+
+
+def mask_from(logits: Heatmap, region: Region, shape: Shape) -> Mask:
+    """The whole frame's mask, from logits on any grid over the region."""
+    mask = np.zeros(shape, np.bool_)
+    mask[region] = cv2.resize(logits, mask[region].shape[::-1], interpolation=cv2.INTER_CUBIC) > 0
+    return mask
 
 
 def is_cut_off(mask: Mask, region: Region) -> bool:
