@@ -334,7 +334,7 @@ track:
     # object's by less than this share, on this share of the keyframes.
     companion_evidence: 0.03
     companion_pace: 0.5
-    companion_presence: 0.5
+    companion_presence: 0.4
   consensus:
     size: 448  # Side of SAM 2's input for the witnesses. At 224, they do more harm than good.
     keep: 0.3  # A part of the seed stays if more than this share of the witnesses have it.

@@ -9,6 +9,10 @@ from PIL import Image
 from vosflow.models.hub import fetch
 from vosflow.settings.loading import load_settings
 
+if "PYTEST_XDIST_WORKER" in os.environ:
+    # Each worker has a core. Threads that spin while they wait would take the other's.
+    os.environ |= {"OMP_NUM_THREADS": "1", "OMP_WAIT_POLICY": "passive"}
+
 settings.register_profile("vosflow", derandomize=True, deadline=None, max_examples=50)
 settings.load_profile("vosflow")
 

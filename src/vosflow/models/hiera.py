@@ -3,6 +3,7 @@
 from functools import lru_cache
 from typing import Any
 
+import torch
 from torch import Tensor, nn
 from transformers.models.sam2.modeling_sam2 import do_pool
 
@@ -11,13 +12,15 @@ from vosflow.models.attention import blocked_attention
 PYRAMID_LEVELS = 4
 
 
-def streamline(encoder: Any) -> None:
-    """Change a frozen `Sam2VisionModel` in place. Its results stay the same."""
+def streamline(encoder: Any, dtype: torch.dtype) -> None:
+    """Change a frozen `Sam2VisionModel` in place. Its results stay the same, but for rounding."""
     backbone, positions = encoder.backbone, encoder.neck.position_encoding
     for block in backbone.blocks:
         block.attn = PoolingAttention(block.attn)
     # Both depend on the input's size alone.
-    backbone._get_pos_embed = lru_cache(1)(backbone._get_pos_embed)
+    # In float32, the first would keep every block's residual in float32, at a fifth more time.
+    embed = backbone._get_pos_embed
+    backbone._get_pos_embed = lru_cache(1)(lambda shape: embed(shape).to(dtype))
     positions.forward = lru_cache(PYRAMID_LEVELS)(positions.forward)
 
 

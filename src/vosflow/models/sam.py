@@ -46,7 +46,7 @@ class Sam:
 
     def __init__(self, folder: Path, runtime: Runtime, model_class: Any = Sam2Model) -> None:
         self.model = runtime.freeze(load_pretrained(model_class, folder))
-        streamline(self.model.vision_encoder)
+        streamline(self.model.vision_encoder, runtime.dtype)
         self.runtime = runtime
         self._image_positions = lru_cache(4)(self._compute_image_positions)
 

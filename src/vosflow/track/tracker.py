@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import partial
+from functools import cache, partial
 
 from vosflow.arrays import Flow, Frame, Mask
 from vosflow.geometry import share_inside
@@ -58,9 +58,11 @@ class Tracker:
         settings, effort = self.settings, self.settings.effort
         chosen = choose_keyframes(shot.frames, effort.keyframe_gap, effort.fewest_keyframes)
         coverage = Coverage(shot.frames[0].shape[:2])
-        agenda = Agenda(
-            chosen, partial(self._movers, shot), len(shot.flows), coverage, settings.selection
-        )
+        movers_on = cache(partial(self._movers, shot))
+        for index in chosen:
+            movers_on(index)
+            yield index, coverage[index]  # Still empty, but it shows progress on a long shot.
+        agenda = Agenda(chosen, movers_on, len(shot.flows), coverage, settings.selection)
         while trail := agenda.next_trail():
             (seed, *witnesses), visited = by_promise(trail), []
             mask, is_confirmed = self._outline(shot, seed, witnesses[: effort.witnesses])
