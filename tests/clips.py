@@ -20,11 +20,12 @@ def save_video(
     turn=0,
     mirror=False,
     sound=0,
+    rate=25,
     **muxing,
 ):
     """`times` are in milliseconds, and `sound` is the length of a silent track in seconds."""
     with path.open("wb") as file, av.open(file, "w", options=muxing) as container:
-        stream = container.add_stream(codec, 25)
+        stream = container.add_stream(codec, rate)
         stream.cctx.height, stream.cctx.width = frames[0].shape[:2]
         stream.cctx.pix_fmt, stream.cctx.bit_rate = pixels, 8_000_000
         if turn or mirror:
@@ -40,7 +41,7 @@ def save_video(
         for index, image in enumerate(frames):
             frame = av.VideoFrame.from_ndarray(np.ascontiguousarray(image), "rgb24")
             frame.pts = times[index] if times else index
-            frame.time_base = Fraction(1, 1000 if times else 25)
+            frame.time_base = Fraction(1, 1000 if times else rate)
             container.mux(stream.encode(frame))
         container.mux(stream.encode())
     return path

@@ -142,6 +142,11 @@ def test_bad_input_is_named(read, source, message):
         read(source)
 
 
+def test_a_clock_that_is_stated_as_the_rate_does_not_count_towards_the_limit(read, tmp_path):
+    video = save_video(tmp_path / "screen.mkv", FRAMES[:2], times=[0, 200_000], rate=1000)
+    assert_same(read(video)[1], FRAMES[:2])
+
+
 def test_bad_folders_are_named(read, tmp_path):
     with pytest.raises(VosflowError, match="has no frames"):
         read(tmp_path)

@@ -20,6 +20,9 @@ CONTAINERS = "mov,matroska,avi,mpegts,mpeg,flv,asf,ogg,gif"
 SLACK_FRAMES, SLACK_SECONDS = 2, 0.15
 """A whole video may end both of these short of its stated length. Sound comes in blocks."""
 
+FASTEST_RATE = 240
+"""A file with a variable rate may state the ticks of its clock, such as 1,000 a second."""
+
 CLOCK = Fraction(1, 90_000)
 
 
@@ -32,7 +35,7 @@ def read_video(path: Path) -> Iterator[TimedFrame]:
     """Yield each frame once, upright and in 8-bit RGB, however unevenly they are spaced."""
     with _opened(path) as (container, stream):
         check_size(path, (stream.cctx.height, stream.cctx.width))
-        check_length(path, int(_stated_seconds(container, stream) * (stream.average_rate or 0)))
+        check_length(path, _stated_frames(container, stream))
         yield from _decode(container, stream, path)
 
 
@@ -73,6 +76,11 @@ def _decode(container: Any, stream: Any, path: Path) -> Iterator[TimedFrame]:
         raise VosflowError(
             f"{path} is cut short: it has {end:.1f} of its {stated:.1f} seconds. Copy it again."
         )
+
+
+def _stated_frames(container: Any, stream: Any) -> int:
+    rate = stream.average_rate or 0
+    return int(_stated_seconds(container, stream) * rate) if rate <= FASTEST_RATE else 0
 
 
 def _stated_seconds(container: Any, stream: Any) -> float:
