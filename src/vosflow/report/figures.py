@@ -27,6 +27,9 @@ STYLE: dict[Any, Any] = {
 # Matplotlib's ten colours, and then their paler versions.
 COLOURS = [mpl.colormaps["tab20"](index) for index in (*range(0, 20, 2), *range(1, 20, 2))]
 
+MOST_LABELS = 80
+"""More would overlap."""
+
 
 class Chart(NamedTuple):
     caption: str
@@ -83,7 +86,10 @@ def _bars(axes: Axes, table: TableRecord, groups: dict[str, list[str]]) -> list[
         heights = [100 * fmean(scores[name] for name in names) for names in groups.values()]
         offset = (index + 0.5) * width - 0.4
         marks.append(axes.bar(places + offset, heights, width, color=_colour(index)))
-    axes.set_xticks(places, list(groups), rotation=35, ha="right", rotation_mode="anchor")
+    if len(groups) <= MOST_LABELS:
+        axes.set_xticks(places, list(groups), rotation=35, ha="right", rotation_mode="anchor")
+    else:
+        axes.set_xlabel("Sequences, in the order of the table's .sequences.csv")
     axes.set(ylim=(0, 100), xlim=(-0.6, len(groups) - 0.4))
     axes.grid(axis="x", visible=False)
     return marks
