@@ -15,7 +15,7 @@ mlflow: $(READY)
 	  $(BIN)/mlflow ui --host 127.0.0.1 --workers 1 --backend-store-uri sqlite:///results/mlflow.db
 
 test: $(READY)
-	$(BIN)/pytest --numprocesses 2 --dist loadfile
+	$(BIN)/pytest --numprocesses 2 --dist loadfile --no-loadscope-reorder
 
 # Needs root, and Debian's slurmctld, slurmd, slurm-client, munge and iproute2. The test cluster has
 # no network, so the models are fetched first.

@@ -17,6 +17,11 @@ settings.register_profile("vosflow", derandomize=True, deadline=None, max_exampl
 settings.load_profile("vosflow")
 
 
+def pytest_collection_modifyitems(items):
+    """The longest files come first, so that no worker is left with one at the end."""
+    items.sort(key=lambda item: (item.path.name != "test_tables.py", "workflow" not in item.nodeid))
+
+
 @pytest.fixture(scope="session")
 def real_data():
     if not (folder := os.environ.get("VOSFLOW_TEST_DATA")):
