@@ -295,7 +295,7 @@ track:
       keyframe_gap: 14
       fewest_keyframes: 5
       witnesses: 4
-      seed_size: 672
+      seed_size: 896
       sizes: [448, 672]
       detail: 1.8
       stride: 2
@@ -305,7 +305,7 @@ track:
       keyframe_gap: 8
       fewest_keyframes: 8
       witnesses: 7
-      seed_size: 896
+      seed_size: 1024
       sizes: [672, 896]
       detail: 1.8
       stride: 1
@@ -335,6 +335,10 @@ track:
     companion_evidence: 0.03
     companion_pace: 0.5
     companion_presence: 0.4
+    # One that goes its own way needs these shares of the evidence, the speed and the keyframes.
+    steady_evidence: 0.12
+    steady_speed: 0.5
+    steady_presence: 0.75
   consensus:
     size: 448  # Side of SAM 2's input for the witnesses. At 224, they do more harm than good.
     keep: 0.3  # A part of the seed stays if more than this share of the witnesses have it.

@@ -106,9 +106,20 @@ def test_a_trails_box_is_interpolated_and_then_held():
         ({"evidence": 0.05, "side": 30}, 2, False),
         ({"evidence": 0.05, "side": 30}, 4, True),
         ({"evidence": 0.05, "side": 30, "velocity": (0, 1)}, 6, False),
+        ({"evidence": 0.05, "side": 30, "velocity": (-4, 0)}, 6, True),
+        ({"evidence": 0.05, "side": 30, "velocity": (-4, 0)}, 4, False),
         ({"evidence": 0.09, "side": 200, "label": NO_CLASS}, 6, False),
     ],
-    ids=["a while", "one keyframe", "slight", "a companion", "an onlooker", "ripples"],
+    ids=[
+        "a while",
+        "one keyframe",
+        "slight",
+        "a companion",
+        "an onlooker",
+        "a second traveller",
+        "a passer-by",
+        "ripples",
+    ],
 )
 def test_which_further_objects_count(defaults, second, present, is_followed):
     main = [mover(index, 0.3, 100) for index in range(6)]

@@ -58,7 +58,11 @@ def fold_batch_norms(model: nn.Module) -> None:
     for parent in list(model.modules()):
         for (_, conv), (name, norm) in pairwise(list(parent.named_children())):
             if isinstance(conv, nn.Conv2d) and isinstance(norm, DetrFrozenBatchNorm2d):
-                statistics: Any = norm.running_mean, norm.running_var, NORM_EPSILON
+                statistics: tuple[Any, Any, float] = (
+                    norm.running_mean,
+                    norm.running_var,
+                    NORM_EPSILON,
+                )
                 conv.weight, conv.bias = fuse_conv_bn_weights(
                     conv.weight, conv.bias, *statistics, norm.weight, norm.bias
                 )

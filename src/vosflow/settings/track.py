@@ -31,6 +31,9 @@ class SelectionSettings(Section):
     companion_evidence: Share
     companion_pace: NonNegative
     companion_presence: Share
+    steady_evidence: Share
+    steady_speed: NonNegative
+    steady_presence: Share
 
 
 class ConsensusSettings(Section):

@@ -33,7 +33,7 @@ class Agenda:
 
     def next_trail(self) -> Trail:
         """Empty when nothing that matters is left."""
-        return self._major() or self._lost() or self._companion() or self._brief()
+        return self._major() or self._lost() or self._companion() or self._steady() or self._brief()
 
     def check_off(self, trail: Trail, seed: Mover, visited: Collection[int]) -> None:
         """Call it when the trail has been followed from the seed, over the visited frames."""
@@ -89,6 +89,15 @@ class Agenda:
             lambda m: m.keeps_pace_with(self._strongest[m.index], settings.companion_pace),
         )
         return trail if len(trail) >= settings.companion_presence * len(self._open) else []
+
+    def _steady(self) -> Trail:
+        """A lesser object that goes its own way throughout, about as fast as the main one."""
+        settings = self.settings
+        trail = self._best(
+            settings.steady_evidence,
+            lambda mover: mover.speed >= settings.steady_speed * self._strongest[mover.index].speed,
+        )
+        return trail if len(trail) >= settings.steady_presence * len(self._open) else []
 
     def _brief(self) -> Trail:
         """An object that only one keyframe caught, where there is no other, gets a second look."""

@@ -44,8 +44,12 @@ class Mover:
     def is_doubtful(self) -> bool:
         return self.label in DOUBTFUL
 
+    @property
+    def speed(self) -> float:
+        return math.hypot(*self.velocity)
+
     def keeps_pace_with(self, other: "Mover", tolerance: float) -> bool:
-        return math.dist(self.velocity, other.velocity) <= tolerance * math.hypot(*other.velocity)
+        return math.dist(self.velocity, other.velocity) <= tolerance * other.speed
 
     def main_part(self, label: int) -> Mask:
         """Its largest part of this class, which it must have."""

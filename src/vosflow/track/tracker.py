@@ -94,6 +94,8 @@ class Tracker:
         window = settings.following.window
         others = opinions(seed, witnesses, shot.frames, self.sam, consensus.size, window)
         agreement = max((region_similarity(own, mask) for mask in others), default=1)
+        # Between the close-up and a lone witness, the proposal decides.
+        others += [seed.parts.union()] * (len(others) == 1)
         return vote(own, others, consensus), agreement >= consensus.min_agreement
 
     def _follow(
