@@ -8,7 +8,7 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 from tabulate import SEPARATING_LINE, tabulate
-from tqdm.contrib.concurrent import thread_map
+from tqdm.contrib.concurrent import process_map
 
 from vosflow.data.images import Frames
 from vosflow.data.mask_folder import check_masks, mask_paths
@@ -22,11 +22,12 @@ def score_folder(
 ) -> dict[str, dict[str, NDArray[np.float64]]]:
     """Each sequence's per-frame scores, by name."""
     check_masks(masks, sequences)
-    # Threads are enough: decoding, OpenCV and T's kernels all release the interpreter lock.
-    per_frame = thread_map(
+    # A frame's steps are so short that threads would spend their time on the interpreter lock.
+    per_frame = process_map(
         partial(_score_files, masks, metrics),
         sequences,
-        max_workers=cv2.getNumberOfCPUs(),
+        max_workers=min(cv2.getNumberOfCPUs(), len(sequences)),
+        chunksize=1,
         desc="Scoring",
         unit="sequence",
         leave=False,
