@@ -91,8 +91,10 @@ def main() -> None:
     plans += [(scoring, Case(2, *size)) for size in sizes] + [(scoring, Case(500, *sizes[0]))]
     for measure, case in plans:
         with TemporaryDirectory() as folder:
-            costs = measure(source, case, Path(folder))
-            rows += [[name, str(case), c.seconds, round(c.megabytes)] for name, c in costs]
+            for name, cost in measure(source, case, Path(folder)):
+                # The workflow's jobs are not its children. Each logs its own peak.
+                peak = None if name.startswith("Workflow") else round(cost.megabytes)
+                rows.append([name, str(case), cost.seconds, peak])
     show(["", "Input", "Seconds", "Peak MB"], rows, "`segment` and the call are at quality=fast.")
 
 

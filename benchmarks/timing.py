@@ -22,7 +22,7 @@ VOSFLOW = sys.executable, "-m", "vosflow"
 class Cost(NamedTuple):
     seconds: float
     megabytes: float
-    """The peak of its largest process."""
+    """The peak of the largest of the processes that it waited for."""
     output: str
 
 

@@ -9,6 +9,8 @@ import os
 import shutil
 import subprocess
 
+from filelock import FileLock
+
 from vosflow.errors import VosflowError
 from vosflow.files import write_text
 from vosflow.pipeline.environments import Environment
@@ -31,8 +33,6 @@ class EnvironmentJob(CommonJob):
         return None if self.finished.exists() else f"{self.prefix} is missing"
 
     def run(self, threads: int) -> None:
-        from filelock import FileLock
-
         # Several results folders may share their environments.
         with FileLock(f"{self.prefix}.lock"):
             if self.outdated():
