@@ -83,19 +83,17 @@ def scoring(source: VideoSequence, case: Case, folder: Path) -> Iterator[tuple[s
 def main() -> None:
     (source,) = load_sequences("fbms", parser_for(__doc__).parse_args().data, "dev", ["horses03"])
     rows = [
-        ["--help", "", cost_of(*VOSFLOW, "--help").seconds, None],
-        ["A wrong argument", "", cost_of(*VOSFLOW, "segment", "--x", status=2).seconds, None],
+        ["--help", "", cost_of(*VOSFLOW, "--help").seconds],
+        ["A wrong argument", "", cost_of(*VOSFLOW, "segment", "--x", status=2).seconds],
     ]
     sizes = [(10, "240p"), (10, "4K"), (2000, "240p")]
     plans = [(segmenting, Case(1, *size)) for size in sizes]
     plans += [(scoring, Case(2, *size)) for size in sizes] + [(scoring, Case(500, *sizes[0]))]
     for measure, case in plans:
         with TemporaryDirectory() as folder:
-            for name, cost in measure(source, case, Path(folder)):
-                # The workflow's jobs are not its children. Each logs its own peak.
-                peak = None if name.startswith("Workflow") else round(cost.megabytes)
-                rows.append([name, str(case), cost.seconds, peak])
-    show(["", "Input", "Seconds", "Peak MB"], rows, "`segment` and the call are at quality=fast.")
+            costs = measure(source, case, Path(folder))
+            rows += [[name, str(case), cost.seconds] for name, cost in costs]
+    show(["", "Input", "Seconds"], rows, "`segment` and the call are at quality=fast.")
 
 
 if __name__ == "__main__":

@@ -22,7 +22,7 @@ VOSFLOW = sys.executable, "-m", "vosflow"
 class Cost(NamedTuple):
     seconds: float
     megabytes: float
-    """The peak of the largest of the processes that it waited for."""
+    """The peak of its largest process. It cannot be below that of the process that started it."""
     output: str
 
 
