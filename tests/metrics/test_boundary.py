@@ -47,7 +47,7 @@ def test_masks_without_a_boundary():
 
 
 @given(arrays(bool, (2, 5, 5)), st.integers(0, 4), st.integers(0, 4))
-def test_cropping_and_integrals_agree_with_distances_between_all_pixels(patches, top, left):
+def test_cropping_and_dilation_agree_with_distances_between_all_pixels(patches, top, left):
     prediction, truth = np.pad(patches, ((0, 0), (top, 4 - top), (left, 4 - left)))
     predicted, true = np.argwhere(boundary(prediction)), np.argwhere(boundary(truth))
     near = np.linalg.norm(predicted[:, None] - true, axis=2) <= 1

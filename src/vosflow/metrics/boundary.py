@@ -39,17 +39,7 @@ def _window(mask: Mask) -> tuple[slice, slice]:
 
 
 def _share_within(radius: int, pixels: Mask, targets: Mask) -> float:
-    """Count the targets in the disk around each pixel. Dilating them all would take far longer.
-
-    A disk of pixels is a union of rectangles, and an integral image sums each in four lookups.
-    """
-    sums = cv2.integral(np.pad(targets.view(np.uint8), radius))
-    row = sums.shape[1]
-    y, x = np.divmod(np.flatnonzero(pixels), pixels.shape[1])
-    centres = (y + radius) * row + x + radius
-    half_heights = {math.isqrt(radius**2 - height**2): height for height in range(radius + 1)}
-    across, down = np.array(list(half_heights.items())).T[..., None]
-    top, bottom = centres - down * row, centres + (down + 1) * row
-    right = sums.take(bottom + across + 1) - sums.take(top + across + 1)
-    left = sums.take(bottom - across) - sums.take(top - across)
-    return float((right > left).any(axis=0).mean())
+    y, x = np.ogrid[-radius : radius + 1, -radius : radius + 1]
+    disk = x**2 + y**2 <= radius**2
+    reach = cv2.dilate(targets.view(np.uint8), disk.view(np.uint8))
+    return float(reach[pixels].mean())
