@@ -7,7 +7,7 @@ MAX_FRAMES = 100_000
 """Of one video: nearly an hour at 30 frames a second."""
 
 MAX_ARCHIVE_BYTES = 50 * 10**9
-"""As downloaded, and as unzipped. DAVIS 2016 has 2 GB in 14,000 files."""
+"""As downloaded, and as unzipped."""
 MAX_ARCHIVE_FILES = 500_000
 
 MAX_TEXT_BYTES = 50 * 10**6

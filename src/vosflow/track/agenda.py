@@ -84,20 +84,20 @@ class Agenda:
         Onlookers are there throughout as well, and they fidget, but they stay behind.
         """
         settings = self.settings
-        trail = self._best(
+        return self._best(
             settings.companion_evidence,
             lambda m: m.keeps_pace_with(self._strongest[m.index], settings.companion_pace),
+            settings.companion_presence,
         )
-        return trail if len(trail) >= settings.companion_presence * len(self._open) else []
 
     def _steady(self) -> Trail:
         """A lesser object that goes its own way throughout, about as fast as the main one."""
         settings = self.settings
-        trail = self._best(
+        return self._best(
             settings.steady_evidence,
             lambda mover: mover.speed >= settings.steady_speed * self._strongest[mover.index].speed,
+            settings.steady_presence,
         )
-        return trail if len(trail) >= settings.steady_presence * len(self._open) else []
 
     def _brief(self) -> Trail:
         """An object that only one keyframe caught, where there is no other, gets a second look."""
@@ -111,7 +111,11 @@ class Agenda:
                         return trail
         return []
 
-    def _best(self, min_evidence: float, qualifies: Callable[[Mover], bool]) -> Trail:
+    def _best(
+        self, min_evidence: float, qualifies: Callable[[Mover], bool], presence: float = 0
+    ) -> Trail:
+        """`presence` is the share of the keyframes on which the trail must be."""
+
         def counts(mover: Mover) -> bool:
             covered = self._covered_area[mover.index]
             is_ripple = mover.is_doubtful and mover.evidence < self.settings.doubtful_evidence
@@ -121,6 +125,7 @@ class Agenda:
                 and not (is_ripple and covered)
             )
 
-        return best_trail(
+        trail = best_trail(
             [list(filter(counts, movers)) for _, movers in sorted(self._open.items())]
         )
+        return trail if len(trail) >= presence * len(self._open) else []
