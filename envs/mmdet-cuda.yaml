@@ -13,6 +13,7 @@ dependencies:
   - prettytable
   - regex
   # vosflow's own jobs run in this environment, and need these.
+  - av
   - filelock
   - natsort
   - pillow

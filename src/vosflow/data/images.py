@@ -16,11 +16,10 @@ from vosflow.streaming import read_ahead
 
 @contextmanager
 def open_image(path: Path, kind: str) -> Iterator[Image.Image]:
-    """Yield a decoded image, or say what is wrong with this `kind` of file."""
+    """Yield an image that is not yet decoded, or say what is wrong with this `kind` of file."""
     try:
         with Image.open(path) as image:
             check_size(f"The {kind} {path}", image.size[::-1])
-            image.load()
             yield image
     except FileNotFoundError:
         raise VosflowError(

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+import av
 import cv2
 import numpy as np
 from numpy.typing import NDArray
@@ -43,10 +44,10 @@ def read_mask(path: Path, shape: tuple[int, int] | None = None) -> Mask:
         elif len(image.getbands()) > 1:
             values, grey = _merged_channels(path)
         else:
-            values, grey = np.asarray(image), True
+            values, grey = _grey_levels(path, image), True
 
     mask = values > 0
-    if not (mask & (values != values.max())).any():
+    if np.count_nonzero(values == values.max()) in (np.count_nonzero(mask), mask.size):
         return mask
     if np.unique(values[mask]).size > MAX_OBJECTS or (grey and _fades_out(values)):
         raise VosflowError(
@@ -61,6 +62,16 @@ def read_mask(path: Path, shape: tuple[int, int] | None = None) -> Mask:
 def write_mask(path: Path, mask: Mask) -> None:
     """Write 0 and 255 in a grey PNG, which the official DAVIS tools read."""
     Image.fromarray(mask).convert("L").save(path, format="PNG")
+
+
+def _grey_levels(path: Path, image: Image.Image) -> NDArray:
+    if (image.format, image.mode) != ("PNG", "L") or image.has_transparency_data:
+        return np.asarray(image)
+    # Decoding DAVIS's masks is most of the time that scoring takes, and FFmpeg needs half as long.
+    decoder = av.CodecContext.create("png", "r")
+    decoder.thread_count = 1
+    (frame,) = decoder.decode(av.Packet(path.read_bytes()))
+    return frame.to_ndarray()
 
 
 def _palette_indices(path: Path, image: Image.Image) -> tuple[NDArray, bool]:
