@@ -14,7 +14,8 @@ from vosflow.data.images import Frames
 from vosflow.data.mask_folder import check_masks, mask_paths
 from vosflow.data.masks import read_mask
 from vosflow.data.sequence import VideoSequence
-from vosflow.metrics.summary import METRICS, Scores, score_sequence
+from vosflow.metrics import Scores
+from vosflow.metrics.summary import METRICS, score_sequence
 
 
 def score_folder(

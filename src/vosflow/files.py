@@ -12,6 +12,7 @@ FORMAT_VERSION = 1
 """Stamped on artifacts, weights, table records and MLflow runs."""
 
 PARTIAL_PREFIX = ".partial-"
+SEAL = ".seal"
 
 
 @contextmanager
@@ -53,3 +54,17 @@ def file_digest(path: Path) -> str:
 def folder_digest(folder: Path, pattern: str) -> str:
     """Digest the names and contents of the files that match."""
     return digest({str(p.relative_to(folder)): file_digest(p) for p in folder.glob(pattern)})
+
+
+def seal(folder: Path, made_from: str = "") -> None:
+    """Record what a finished folder holds, so that a later change to it shows."""
+    write_text(folder / SEAL, _seal_text(folder, made_from))
+
+
+def is_sealed(folder: Path, made_from: str = "") -> bool:
+    file = folder / SEAL
+    return file.is_file() and file.read_text() == _seal_text(folder, made_from)
+
+
+def _seal_text(folder: Path, made_from: str) -> str:
+    return made_from + folder_digest(folder, "[!.]*")

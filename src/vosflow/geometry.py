@@ -89,6 +89,11 @@ def window(box: Boxes, margin: float, shape: Shape) -> tuple[slice, slice]:
     )
 
 
+def relative_to(boxes: Boxes, region: tuple[slice, slice]) -> Boxes:
+    rows, columns = region
+    return boxes - np.array([columns.start, rows.start] * 2, np.float32)
+
+
 def box_iou(box: Boxes, others: Boxes) -> NDArray[np.float32]:
     """Intersection over union of one box with each of (n, 4) others."""
     overlap = np.minimum(box[2:], others[:, 2:]) - np.maximum(box[:2], others[:, :2])

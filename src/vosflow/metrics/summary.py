@@ -12,6 +12,7 @@ from vosflow.data.images import Frames
 from vosflow.data.limits import dimensions
 from vosflow.data.sequence import VideoSequence
 from vosflow.errors import VosflowError
+from vosflow.metrics import Scores
 from vosflow.metrics.boundary import contour_accuracy
 from vosflow.metrics.region import f_score, region_precision, region_recall, region_similarity
 
@@ -19,12 +20,6 @@ METRICS = ("J", "F", "T")
 KEYS = ("J_mean", "J_recall", "J_decay", "F_mean", "F_recall", "F_decay", "JF_mean", "T_mean")
 AGAINST_TRUTH = {"J": region_similarity, "F": contour_accuracy}
 FOR_F_SCORE = {"region_precision": region_precision, "region_recall": region_recall}
-
-Scores = dict[str, float | None]
-"""Fractions under KEYS and, on FBMS, under F_score and its two parts.
-
-None marks a measure that was not asked for or does not count.
-"""
 
 
 def score_sequence(

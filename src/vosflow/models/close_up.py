@@ -4,7 +4,7 @@ import cv2
 import numpy as np
 
 from vosflow.arrays import Boxes, Frame, Mask
-from vosflow.geometry import bounding_box, dilate, window
+from vosflow.geometry import bounding_box, dilate, relative_to, window
 from vosflow.instances import Instances
 from vosflow.models.sam import BoxSegmenter
 
@@ -31,8 +31,7 @@ def close_up_mask(frame: Frame, instances: Instances, segmenter: BoxSegmenter) -
     union, boxes = instances.union(), boxes_of_parts_and_wholes(instances)
     top_left, bottom_right = boxes[:, :2].min(0), boxes[:, 2:].max(0)
     margin = CONTEXT * (bottom_right - top_left).max() + 1
-    rows, columns = window(np.concatenate([top_left, bottom_right]), margin, frame.shape)
-    boxes -= np.array([columns.start, rows.start] * 2, np.float32)
+    region = window(np.concatenate([top_left, bottom_right]), margin, frame.shape)
     mask = np.zeros_like(union)
-    mask[rows, columns] = segmenter([frame[rows, columns]], [boxes])[0].any(axis=0)
+    mask[region] = segmenter([frame[region]], [relative_to(boxes, region)])[0].any(axis=0)
     return mask if mask.any() else union

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import TypeVar, cast
 
-from vosflow.data.datasets import DATASETS
+from vosflow.data.datasets import Dataset
 from vosflow.errors import VosflowError
 from vosflow.pipeline.artifacts import Artifact
 from vosflow.pipeline.jobs.environment import EnvironmentJob
@@ -19,6 +19,7 @@ from vosflow.pipeline.jobs.shard import Shard, ShardJob
 from vosflow.pipeline.jobs.table import TableJob
 from vosflow.pipeline.jobs.tracking import TrackingJob
 from vosflow.pipeline.jobs.training import TrainingJob
+from vosflow.pipeline.own_videos import OwnVideos
 from vosflow.pipeline.plan import DEFAULT_TARGET, Plan, Row, Table
 from vosflow.pipeline.workspace import GROUPS, Group, Workspace
 from vosflow.settings.values import Split
@@ -29,7 +30,14 @@ AnyJob = TypeVar("AnyJob", bound=Job)
 class Graph:
     def __init__(self, plan: Plan) -> None:
         self.plan = plan
-        self.spaces = {name: Workspace(plan.run, plan.commit, name) for name in DATASETS}
+        # Both papers train on DAVIS, and only test on FBMS.
+        davis = Workspace(plan.run, plan.commit, "davis2016")
+        self.spaces: dict[Dataset, Workspace] = {
+            "davis2016": davis,
+            "demo": Workspace(plan.run, plan.commit, "demo"),
+            "fbms": Workspace(plan.run, plan.commit, "fbms", trainer=davis),
+            "videos": OwnVideos(plan.run, plan.commit, "videos", trainer=davis),
+        }
         self._jobs: dict[tuple[str, str, str], Job] = {}
         home = self.spaces[plan.run.dataset]
         self.last: list[Job] = []
@@ -82,11 +90,12 @@ class Graph:
         return [self._shard(space, artifact, Shard(g, n)) for g in GROUPS[split] for n in numbers]
 
     def _shard(self, space: Workspace, artifact: Artifact, shard: Shard) -> Job:
-        needs: list[Job] = []
-        if (job := ShardJob(space, artifact, shard, needs)).name not in self._jobs:
-            needs += self._data(space, shard.group) + self._sources(space, artifact)
-            needs += [self._shard(space, earlier, shard) for earlier in artifact.inputs.values()]
-        return self._add(job)
+        # Rows share most of their stages, so each is followed up only once.
+        if known := self._jobs.get(ShardJob(space, artifact, shard, []).name):
+            return known
+        needs = self._data(space, shard.group) + self._sources(space, artifact)
+        needs += [self._shard(space, earlier, shard) for earlier in artifact.inputs.values()]
+        return self._add(ShardJob(space, artifact, shard, needs))
 
     def _training(self, space: Workspace, artifact: Artifact) -> Job:
         needs = self._data(space, "fit") + self._sources(space, artifact)
@@ -95,7 +104,7 @@ class Graph:
         return self._add(TrainingJob(space, artifact, needs))
 
     def _data(self, space: Workspace, group: Group) -> list[Job]:
-        if space.dataset == "videos":
+        if isinstance(space, OwnVideos):
             return [self._add(FootageJob(space))]
         return [] if space.run.data else [self._add(DatasetJob(space, group))]
 
@@ -103,7 +112,7 @@ class Graph:
         """The models, weights and environment that all of an artifact's jobs need."""
         jobs: list[Job] = [self._add(ModelJob(space, name)) for name in artifact.models]
         if isinstance(artifact.weights, Artifact):
-            jobs.append(self._training(self.spaces[space.trainer.dataset], artifact.weights))
+            jobs.append(self._training(space.trainer, artifact.weights))
         if exported := artifact.exported:
             jobs.append(self._add(ExportJob(space, exported, self._sources(space, exported))))
         if artifact.environment:

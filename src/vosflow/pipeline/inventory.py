@@ -5,7 +5,6 @@ Snakemake does not notice a changed frame, an edited module, or a file lost behi
 
 from collections.abc import Iterable
 
-from vosflow.data.mask_folder import check_masks
 from vosflow.pipeline.graph import Graph
 from vosflow.pipeline.jobs.job import ArtifactJob, Job
 from vosflow.pipeline.jobs.training import TrainingJob
@@ -20,12 +19,8 @@ def check_inputs(graph: Graph) -> None:
     if not graph.plan.run.data and graph.plan.run.dataset != "videos":
         return
     for table in graph.plan.tables:
-        space = graph.spaces[table.dataset]
-        space.check_data(table.split)
-        for folder in (row.masks.files for row in table.rows if row.masks.files):
-            # A user's videos have no list of frames until they have been decoded.
-            if table.dataset != "videos":
-                check_masks(folder, space.split(table.split))
+        given_masks = [row.masks.files for row in table.rows if row.masks.files]
+        graph.spaces[table.dataset].check_data(table.split, given_masks)
     for space in {job.space for job in graph if isinstance(job, TrainingJob)}:
         space.check_data("dev")
 

@@ -1,15 +1,14 @@
 """Where a run keeps a data set's files, and the fingerprints of what they were made from."""
 
-from collections.abc import Iterable
-from functools import cached_property
+from collections.abc import Collection, Iterable
 from pathlib import Path
-from typing import TYPE_CHECKING, Literal, NamedTuple
+from typing import Literal, NamedTuple
 
 from vosflow.data.archive import Archive, Receipt
 from vosflow.data.datasets import Dataset, load_sequences
 from vosflow.data.davis import is_synthetic
+from vosflow.data.mask_folder import check_masks
 from vosflow.data.sequence import VideoSequence
-from vosflow.data.videos import list_sources, with_masks
 from vosflow.errors import VosflowError
 from vosflow.files import digest, file_digest, folder_digest
 from vosflow.models.hub import Checkpoint
@@ -19,11 +18,6 @@ from vosflow.provenance import code_digest
 from vosflow.settings.run import RunSettings
 from vosflow.settings.values import Split
 from vosflow.weights import file_name
-
-if TYPE_CHECKING:
-    from vosflow.data.footage import Footage
-
-FOOTAGE = "footage.json"
 
 Fingerprint = dict[str, str]
 
@@ -46,8 +40,11 @@ class Stored(NamedTuple):
 
 
 class Workspace:
-    def __init__(self, run: RunSettings, commit: str, dataset: Dataset) -> None:
-        self.run, self.commit, self.dataset = run, commit, dataset
+    def __init__(
+        self, run: RunSettings, commit: str, dataset: Dataset, trainer: "Workspace | None" = None
+    ) -> None:
+        """`trainer` is where the trainings are, if this data set is only tested on."""
+        self.run, self.commit, self.dataset, self.trainer = run, commit, dataset, trainer or self
         self.root = run.results / dataset
         self.data = run.data or self.root / "data"
         self.tables = tables_folder(run, dataset)
@@ -56,23 +53,9 @@ class Workspace:
         self._splits: dict[Split, list[VideoSequence]] = {}
         self._stored: dict[tuple[Path, int], Stored] = {}
 
-    @cached_property
-    def trainer(self) -> "Workspace":
-        """Where the trainings are. Both papers train on DAVIS, and only test on FBMS."""
-        only_tests = self.dataset in ("fbms", "videos")
-        return Workspace(self.run, self.commit, "davis2016") if only_tests else self
-
     def split(self, split: Split) -> list[VideoSequence]:
-        if split not in self._splits and self.dataset == "videos":
-            self._splits[split] = [
-                with_masks(self.footage(name).sequence(name, self.footage_folder(name)), self.data)
-                for name in list_sources(self.data)
-            ]
-        elif split not in self._splits:
-            dev_names, thresholds = self.run.dev_sequences[self.dataset], self.run.fbms_thresholds
-            self._splits[split] = load_sequences(
-                self.dataset, self.data, split, dev_names, thresholds
-            )
+        if split not in self._splits:
+            self._splits[split] = self._load(split)
         return self._splits[split]
 
     def group(self, group: Group) -> list[VideoSequence]:
@@ -81,27 +64,16 @@ class Workspace:
         dev_names = self.run.dev_sequences[self.dataset]
         return [s for s in self.split("train") if (s.name in dev_names) == (group == "dev")]
 
-    def check_data(self, split: Split) -> None:
+    def check_data(self, split: Split, given_masks: Collection[Path] = ()) -> None:
         """Refuse now what can be seen without opening an image, not after all the other work."""
-        if self.dataset == "videos":
-            list_sources(self.run.data)
-            if split != "val":
-                raise VosflowError("dataset=videos has no splits. Leave split out.")
-            return
         if self.dataset == "demo" and not is_synthetic(self.data):
             raise VosflowError(f"{self.data} is not the demo set. Add dataset=davis2016.")
         for sequence in self.split(split):
             for index in [0] * sequence.scores_stability + sequence.scored:
                 if not (annotation := sequence.annotations[index]).is_file():
                     raise VosflowError(f"The annotation {annotation} is missing. Restore it.")
-
-    def footage_folder(self, name: str) -> Path:
-        return self.root / "frames" / name
-
-    def footage(self, name: str) -> "Footage":
-        from vosflow.data.footage import Footage
-
-        return Footage.model_validate_json((self.footage_folder(name) / FOOTAGE).read_bytes())
+        for folder in given_masks:
+            check_masks(folder, self.split(split))
 
     def folder(self, artifact: Artifact) -> Path:
         return self.root / "artifacts" / artifact.stage / artifact.digest
@@ -177,6 +149,10 @@ class Workspace:
                 self._file_digests[path] = file_digest(path) if path.is_file() else "missing"
             digests.append(self._file_digests[path])
         return digests
+
+    def _load(self, split: Split) -> list[VideoSequence]:
+        dev_names, thresholds = self.run.dev_sequences[self.dataset], self.run.fbms_thresholds
+        return load_sequences(self.dataset, self.data, split, dev_names, thresholds)
 
     def _annotations(self, sequence: VideoSequence) -> list[object]:
         contents = self.contents(sequence.annotations.values())

@@ -6,13 +6,11 @@ from typing import Any
 from pydantic import BaseModel
 
 from vosflow.files import FORMAT_VERSION
+from vosflow.metrics import Scores
 from vosflow.report.columns import DAVIS_COLUMNS
 
 TABLE_SUFFIXES = (".csv", ".sequences.csv", ".md", ".tex", ".json")
 """A table's files are named by its target and each of these."""
-
-Scores = dict[str, float | None]
-"""Fractions, under the names in `columns`. None marks a measure that does not count."""
 
 
 class Change(BaseModel):

@@ -7,10 +7,11 @@ from pathlib import Path
 import pandas as pd
 
 from vosflow.files import write_text
+from vosflow.metrics import Scores
 from vosflow.report import escape
 from vosflow.report.cells import Block, blocks
 from vosflow.report.columns import DAVIS_COLUMNS
-from vosflow.report.record import TABLE_SUFFIXES, RowRecord, Scores, TableRecord
+from vosflow.report.record import TABLE_SUFFIXES, RowRecord, TableRecord
 
 
 def write_table(table: TableRecord, folder: Path) -> None:

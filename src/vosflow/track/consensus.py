@@ -10,7 +10,7 @@ import cv2
 import numpy as np
 
 from vosflow.arrays import Frame, Mask
-from vosflow.geometry import dilate, erode
+from vosflow.geometry import dilate, erode, relative_to
 from vosflow.models.close_up import boxes_of_parts_and_wholes
 from vosflow.models.sam import Encoded
 from vosflow.models.sam_memory import RememberingSam
@@ -37,10 +37,9 @@ def opinions(
         return region, sam.encode([frames[mover.index][region]], size)[0]
 
     def opinion(witness: Mover) -> Mask:
-        (rows, columns), image = look_at(witness)
-        corner = np.array([columns.start, rows.start] * 2, np.float32)
-        extent = rows.stop - rows.start, columns.stop - columns.start
-        logits = sam.box_logits(image, boxes_of_parts_and_wholes(witness.parts) - corner, extent)
+        region, image = look_at(witness)
+        boxes = relative_to(boxes_of_parts_and_wholes(witness.parts), region)
+        logits = sam.box_logits(image, boxes, witness.parts.masks[0][region].shape)
         memory = sam.remember_mask(image, logits.amax(0)[0].sigmoid().cpu().numpy())
         if not (guesses := sam.find(seed_image, memory, [], kept=0)):
             return np.zeros(shape, np.bool_)

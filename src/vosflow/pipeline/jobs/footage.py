@@ -4,20 +4,16 @@ from pathlib import Path
 
 from vosflow.data.frame_folder import list_frames
 from vosflow.data.videos import list_sources
-from vosflow.files import atomic, digest, folder_digest, write_text
+from vosflow.files import atomic, digest, is_sealed, seal, write_text
 from vosflow.pipeline.jobs.job import Job
-from vosflow.pipeline.workspace import FOOTAGE, Workspace
+from vosflow.pipeline.own_videos import FOOTAGE, OwnVideos
 from vosflow.provenance import code_digest
-
-SEAL = "contents.digest"
-"""Of the source, and of the files that were made from it."""
-
-MADE = "*.j*"
-"""The JPEG frames, and their list in JSON."""
 
 
 class FootageJob(Job):
-    def __init__(self, space: Workspace) -> None:
+    space: OwnVideos
+
+    def __init__(self, space: OwnVideos) -> None:
         super().__init__(space, "dataset", "videos")
 
     def pending(self) -> dict[str, Path]:
@@ -35,12 +31,10 @@ class FootageJob(Job):
                 made_from = self._fingerprint(source)
                 footage = lay_out(source, draft, self.space.run.footage)
                 write_text(draft / FOOTAGE, footage.model_dump_json())
-                write_text(draft / SEAL, made_from + folder_digest(draft, MADE))
+                seal(draft, made_from)
 
     def _is_laid_out(self, name: str, source: Path) -> bool:
-        folder = self.space.footage_folder(name)
-        expected = self._fingerprint(source) + folder_digest(folder, MADE)
-        return (folder / SEAL).is_file() and (folder / SEAL).read_text() == expected
+        return is_sealed(self.space.footage_folder(name), self._fingerprint(source))
 
     def _fingerprint(self, source: Path) -> str:
         files = list_frames(source) if source.is_dir() else [source]

@@ -6,6 +6,7 @@ from vosflow.arrays import Mask
 from vosflow.data.sequence import VideoSequence
 from vosflow.files import atomic, digest, folder_digest
 from vosflow.pipeline.jobs.job import Job
+from vosflow.pipeline.own_videos import OwnVideos
 from vosflow.pipeline.plan import Row
 from vosflow.pipeline.workspace import Workspace
 from vosflow.settings.values import Split
@@ -43,7 +44,7 @@ class MasksJob(Job):
         with atomic(self.folder) as draft:
             for sequence in sequences:
                 write_masks(draft / sequence.name, sequence, masks(sequence))
-        if space.dataset == "videos":
+        if isinstance(space, OwnVideos):
             with atomic(self.overlays) as draft:
                 draft.mkdir()
                 for each in sequences:

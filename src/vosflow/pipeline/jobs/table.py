@@ -6,7 +6,7 @@ from functools import cache, cached_property
 from importlib import import_module
 from pathlib import Path
 
-from vosflow.files import atomic, digest, file_digest, folder_digest, write_text
+from vosflow.files import atomic, digest, file_digest, folder_digest, is_sealed, seal, write_text
 from vosflow.pipeline.jobs.job import Job
 from vosflow.pipeline.plan import Table
 from vosflow.pipeline.results import Results
@@ -16,7 +16,6 @@ from vosflow.report.record import TABLE_SUFFIXES
 
 SECTION = "section.html"
 """The table's part of the report."""
-SEAL = "contents.digest"
 
 BUILDERS = [
     *(f"vosflow.pipeline.{name}" for name in ("records", "gallery")),
@@ -50,7 +49,7 @@ class TableJob(Job):
         return built_folder(self.space.root, self.key, self.digest)
 
     def outdated(self) -> str | None:
-        if not self._is_built():
+        if not is_sealed(self.folder):
             return "not yet built from these scores"
         for name in self.names:
             published = self.space.tables / name
@@ -59,20 +58,16 @@ class TableJob(Job):
         return None
 
     def load_libraries(self) -> None:
-        for module in () if self._is_built() else BUILDERS:
+        for module in () if is_sealed(self.folder) else BUILDERS:
             import_module(module)
 
     def run(self, threads: int) -> None:
-        if not self._is_built():
+        if not is_sealed(self.folder):
             self._build()
         for name in self.names:
             with atomic(self.space.tables / name) as draft:
                 shutil.copyfile(self.folder / name, draft)
         print((self.folder / f"{self.key}.md").read_text(encoding="utf-8"))
-
-    def _is_built(self) -> bool:
-        seal = self.folder / SEAL
-        return seal.is_file() and seal.read_text() == _contents(self.folder)
 
     def _build(self) -> None:
         from vosflow.pipeline.gallery import make_gallery
@@ -88,8 +83,4 @@ class TableJob(Job):
                 record, write_figures(record, draft), make_gallery(self.results)
             )
             write_text(draft / SECTION, section)
-            write_text(draft / SEAL, _contents(draft))
-
-
-def _contents(folder: Path) -> str:
-    return digest({f.name: file_digest(f) for f in folder.glob("[!.]*") if f.name != SEAL})
+            seal(draft)

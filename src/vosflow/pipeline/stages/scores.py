@@ -11,8 +11,9 @@ from vosflow.data.archive import Arrays
 from vosflow.data.images import Frames
 from vosflow.data.sequence import VideoSequence
 from vosflow.geometry import resize_mask
+from vosflow.metrics import Scores
 from vosflow.metrics.region import region_similarity
-from vosflow.metrics.summary import Scores, score_sequence, summarise_sequence
+from vosflow.metrics.summary import score_sequence, summarise_sequence
 from vosflow.pipeline.task import Entries, Inputs, Task, Worker
 
 
