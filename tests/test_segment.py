@@ -59,7 +59,7 @@ def test_masks_are_named_after_frames_and_a_rerun_replaces_them_all(segment, tmp
     assert list(masks) == ["00000.png", "00001.png"]
     assert not np.any(list(masks.values()))
     assert not summary["moving_object_found"]
-    assert "Nothing moves" in summary["message"]
+    assert "No moving object" in summary["message"]
 
 
 @pytest.mark.parametrize("method", ["track", "choo", "wang", "chain"])

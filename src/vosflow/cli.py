@@ -134,6 +134,8 @@ def _evaluate(options: argparse.Namespace) -> None:
     dataset, split = options.dataset, options.split
     if options.data is None and dataset != "demo":
         raise VosflowError(f"--dataset {dataset} needs --data DIR, the folder that holds it.")
+    if options.data is None and not DEMO_DATA.is_dir():
+        raise VosflowError(f"There is no {DEMO_DATA}. Make it with `vosflow run`, or add --data.")
     data = options.data or DEMO_DATA
     settings = load_settings()
     dev_names = settings.dev_sequences[dataset]

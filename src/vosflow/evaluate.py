@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from tabulate import SEPARATING_LINE, tabulate
 from tqdm.contrib.concurrent import process_map
 
-from vosflow.data.images import Frames
+from vosflow.data.annotated import mask_shape
 from vosflow.data.mask_folder import check_masks, mask_paths
 from vosflow.data.masks import read_mask
 from vosflow.data.sequence import VideoSequence
@@ -56,5 +56,5 @@ def format_table(sequences: Mapping[str, Scores], overall: Scores) -> str:
 def _score_files(
     masks: Path, metrics: Collection[str], sequence: VideoSequence
 ) -> dict[str, NDArray[np.float64]]:
-    paths, shape = mask_paths(masks, sequence), Frames(sequence.frames).shape
+    paths, shape = mask_paths(masks, sequence), mask_shape(sequence)
     return score_sequence(sequence, lambda index: read_mask(paths[index], shape), metrics)

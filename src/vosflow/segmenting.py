@@ -40,11 +40,15 @@ def segment(
     """
     chosen = choose_settings(method, quality, settings or {})
     run = DirectRun(chosen, progress)
-    with TemporaryDirectory(prefix="vosflow-") as name:
-        frames = Path(name, "frames")
-        footage = lay_out(source, frames, chosen.footage)
-        for mask in run.masks(footage.sequence("video", frames), Path(name)).series("mask"):
-            yield resize_mask(mask, footage.shape)
+
+    def masks() -> Iterator[Mask]:
+        with TemporaryDirectory(prefix="vosflow-") as name:
+            frames = Path(name, "frames")
+            footage = lay_out(source, frames, chosen.footage)
+            for mask in run.masks(footage.sequence("video", frames), Path(name)).series("mask"):
+                yield resize_mask(mask, footage.shape)
+
+    return masks()
 
 
 def choose_settings(
@@ -98,5 +102,5 @@ def segment_to_folder(source: Path, out: Path, settings: Settings) -> dict[str, 
 
 def _in_words(found: int, frames: int) -> str:
     if not found:
-        return "Nothing moves in this video, so every mask is empty."
+        return "No moving object was found, so every mask is empty."
     return f"A moving object was found in {found:,} of {frames:,} frames."

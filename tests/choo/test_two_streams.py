@@ -9,7 +9,7 @@ from vosflow.choo import training
 from vosflow.choo.clips import Clip, draw, paste, warp
 from vosflow.choo.motion_stream import AT_REST
 from vosflow.choo.two_streams import (
-    Inputs,
+    StreamInputs,
     TwoStreams,
     flow_input,
     network_shape,
@@ -80,7 +80,9 @@ def test_fusion_is_a_1x1_convolution_of_the_concatenated_streams_and_flow():
     ],
 )
 def test_what_each_variant_reads(changes, read):
-    inputs = Inputs(*(torch.randn_like(maps).requires_grad_() for maps in moving_square().inputs))
+    inputs = StreamInputs(
+        *(torch.randn_like(maps).requires_grad_() for maps in moving_square().inputs)
+    )
     *_, answer = network(**changes)(inputs, AT_REST, 1)[0].values()
     answer.sum().backward()
     assert {name for name, maps in inputs._asdict().items() if maps.grad is not None} == read

@@ -143,6 +143,8 @@ def test_prune_frees_what_no_table_needs_and_spares_the_record(project):
     needed = project.archives()
     project.run("--until", "table", crf="{enabled: false}")
     everything = project.archives()
+    assert "would free 0 artifacts" in project.run("prune", "-n").output
+    project.run("--until", "table")
     assert "would free 1 artifacts" in project.run("prune", "-n").output
     assert project.archives() == everything
 

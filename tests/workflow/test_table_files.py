@@ -8,6 +8,8 @@ from project import CHECKOUT, make_plan
 
 from vosflow.errors import VosflowError
 from vosflow.pipeline.graph import Graph
+from vosflow.pipeline.inventory import check_inputs
+from vosflow.pipeline.results import used_settings
 
 PAPERS = [f"choo_table{n}" for n in range(1, 8)] + [f"wang_table{n}" for n in range(1, 5)]
 
@@ -116,6 +118,29 @@ def test_seeds_repeat_only_the_rows_that_train():
     assert not table["I"].repeats
     assert list(table["M"].repeats) == [3, 4]
     assert stages(table["M"])["train_streams"].settings["stream_training"]["seed"] == 3
+    repeated = [name for name, row in rows("compare", seeds=[0, 1]).items() if row.repeats]
+    assert repeated == ["wang", "chain"]
+
+
+def test_a_null_from_the_command_line_is_no_word():
+    assert plan(cluster={"partition": "null"}).run.cluster.partition is None
+
+
+def test_track_is_not_logged_with_settings_that_it_ignores():
+    other = rows("compare", budget="smoke", weights="train", roles={"proposals": "openmmlab"})
+    assert used_settings(other["track"]) == used_settings(rows("compare")["track"])
+
+
+def test_a_job_outside_the_plan_is_named():
+    with pytest.raises(VosflowError, match="makes no table 'compare' on demo"):
+        Graph(plan(dataset="davis2016")).job("demo", "table", "compare")
+
+
+def test_a_training_that_lacks_its_data_is_named(tmp_path):
+    (tmp_path / "clip.mp4").write_text("")
+    graph = Graph(plan(dataset="videos", data=tmp_path, weights={"streams": "train"}))
+    with pytest.raises(VosflowError, match="need train_streams, on davis2016.*holds no DAVIS"):
+        check_inputs(graph)
 
 
 def test_a_sweep_is_a_row_for_each_value(own):
@@ -132,6 +157,7 @@ def test_a_sweep_is_a_row_for_each_value(own):
     [
         ({"rows": {"a": {"builds_on": "bb"}, "b": None}}, {}, "Did you mean 'b'"),
         ({"rows": {"a": {"published": {"J_mean": 81.6}}}}, {}, "as a fraction"),
+        ({"rows": {"a": {"published": {"J_mean": None}}}}, {}, "published.J_mean: "),
         ({"rows": {"a": {"masks": "m", "set": {"method": "wang"}}}}, {}, "takes no `set`"),
         ({"sweep": {"setting": "crf.iteration", "values": [1]}}, {}, "Did you mean 'iterations'"),
         ({"rows": {"one": None}}, {"baseline": "ome"}, "Did you mean 'one'"),

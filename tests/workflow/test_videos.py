@@ -4,6 +4,8 @@ import os
 
 import cv2
 import numpy as np
+import pandas as pd
+import pytest
 from clips import FRAMES, TRUTH, save_video
 from PIL import Image
 from project import PUBLISHING, Project
@@ -36,6 +38,12 @@ def test_a_folder_of_videos_gets_overlays_and_once_it_has_masks_scores(tmp_path)
     assert project.run(**config).rules == {"scores", *PUBLISHING}
     scores = np.genfromtxt(results / "tables/compare.csv", names=True, delimiter=",", usecols=[1])
     assert scores["J_mean"] > 0.9
+
+    (tmp_path / "experiments").mkdir()
+    given = f"title: T\nrows: {{given: {{masks: {results / 'masks/track'}}}}}"
+    (tmp_path / "experiments/mine.yaml").write_text(given)
+    project.run("--until", "table", **config | {"rows": "[given]"})
+    assert pd.read_csv(results / "tables/mine.csv")["J_mean"][0] == pytest.approx(scores["J_mean"])
 
     os.truncate(results / f"frames/{NAME}/00001.jpg", 999)
     project.run("--until", "dataset", **config)

@@ -13,7 +13,7 @@ import torch
 from torch import Tensor
 from torch.nn.functional import affine_grid, grid_sample, interpolate, max_pool2d
 
-from vosflow.choo.two_streams import Inputs, normalise
+from vosflow.choo.two_streams import StreamInputs, normalise
 from vosflow.models.appearance import upsample
 from vosflow.settings.choo import StreamTrainingSettings
 
@@ -25,7 +25,7 @@ FLOW_SPILL = 0.05
 
 
 class Clip(NamedTuple):
-    """The fields of `Inputs`, and the share of foreground on the flow's grid."""
+    """The fields of `StreamInputs`, and the share of foreground on the flow's grid."""
 
     flow: Tensor
     detail: Tensor
@@ -33,8 +33,8 @@ class Clip(NamedTuple):
     target: Tensor
 
     @property
-    def inputs(self) -> Inputs:
-        return Inputs(*self[:-1])
+    def inputs(self) -> StreamInputs:
+        return StreamInputs(*self[:-1])
 
     def frames(self) -> list["Clip"]:
         return [Clip(*maps) for maps in zip(*(m.split(1) for m in self), strict=True)]

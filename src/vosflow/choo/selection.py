@@ -27,7 +27,7 @@ class InstanceSelector:
         candidates: Candidates,
         outline: Callable[[Instances], Mask] = Instances.union,
     ) -> Mask:
-        """`outline` draws the chosen candidate from its parts. With none, the pixel map stands."""
+        """`outline` draws the chosen candidate from its parts. If none is, the map stands."""
         chosen = self.choose(pixel_map, proposals, candidates)
         if chosen is None:
             return binarise(pixel_map)

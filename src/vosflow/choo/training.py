@@ -8,13 +8,12 @@ from statistics import fmean
 import numpy as np
 import torch
 from torch import Tensor
-from torch.nn.functional import binary_cross_entropy_with_logits
 
 from vosflow.choo.clips import Clip, draw
 from vosflow.choo.motion_stream import AT_REST
-from vosflow.choo.two_streams import Inputs, TwoStreams, join, normalise, run_in_chunks
+from vosflow.choo.two_streams import StreamInputs, TwoStreams, join, normalise, run_in_chunks
 from vosflow.models.runtime import Runtime
-from vosflow.models.segmentation import region_score, soft_j_loss
+from vosflow.models.segmentation import region_score, segmentation_loss
 from vosflow.models.training import Course, Trained, fit
 from vosflow.settings.choo import StreamTrainingSettings
 from vosflow.settings.shared import Phase
@@ -50,7 +49,7 @@ def fit_streams(
         with runtime.autocast():
             outputs, _ = network(inputs, states, phase.batch)
         return torch.stack(
-            [pixel_loss(o.float(), target, settings) for o in outputs.values()]
+            [segmentation_loss(o.float(), target, settings.soft_j) for o in outputs.values()]
         ).sum()
 
     pretrained = set(network.decoder.parameters()) if network.decoder else set()
@@ -66,17 +65,12 @@ def fit_streams(
     return fit(network, optimiser, loss, lambda: score(network, dev, runtime), course, checkpoint)
 
 
-def pixel_loss(logits: Tensor, target: Tensor, settings: StreamTrainingSettings) -> Tensor:
-    cross_entropy = binary_cross_entropy_with_logits(logits, target)
-    return cross_entropy + settings.soft_j * soft_j_loss(logits, target)
-
-
 def score(network: TwoStreams, sequences: Sequence[Clip], runtime: Runtime) -> dict[str, float]:
     """Each output's J, on the network's own grid."""
     by_sequence = defaultdict(list)
     for sequence in sequences:
         frames, by_frame = sequence.frames(), defaultdict(list)
-        inputs: list[Inputs] = [frame.inputs for frame in frames]
+        inputs: list[StreamInputs] = [frame.inputs for frame in frames]
         outputs = run_in_chunks(network, inputs, network.settings.chunk, runtime)
         for frame, logits in zip(frames, outputs, strict=True):
             for name, maps in logits.items():

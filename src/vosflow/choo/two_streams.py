@@ -21,7 +21,7 @@ STILL = 0.05
 """In pixels. Flow that never exceeds this is rounding error, which must not be scaled up to 1."""
 
 
-class Inputs(NamedTuple):
+class StreamInputs(NamedTuple):
     """Each is (frames, channels, height, width), on its own grid. Unused features are empty."""
 
     flow: Tensor
@@ -44,7 +44,7 @@ class TwoStreams(nn.Module):
                 self.fusion = nn.Conv2d(self.motion.bottleneck_width, decoder.width, 1)
 
     def forward(
-        self, inputs: Inputs, states: States, batch: int
+        self, inputs: StreamInputs, states: States, batch: int
     ) -> tuple[dict[str, Tensor], States]:
         """Give logits on the flow's grid, by output, and the states for the next chunk.
 
@@ -90,9 +90,9 @@ def flow_input(flow: Flow, shape: Shape, remove_camera: bool) -> Tensor:
     return torch.tensor(flow)[None].permute(0, 3, 1, 2)
 
 
-def join(parts: Iterable[Inputs], runtime: Runtime) -> Inputs:
+def join(parts: Iterable[StreamInputs], runtime: Runtime) -> StreamInputs:
     """Stack frames on the device, in the layout and precision that convolutions are fastest in."""
-    return Inputs(
+    return StreamInputs(
         *(
             torch.cat(maps).to(runtime.device, runtime.dtype, memory_format=torch.channels_last)
             for maps in zip(*parts, strict=True)
@@ -102,7 +102,7 @@ def join(parts: Iterable[Inputs], runtime: Runtime) -> Inputs:
 
 @torch.no_grad()
 def run_in_chunks(
-    network: TwoStreams, frames: Iterable[Inputs], chunk: int, runtime: Runtime
+    network: TwoStreams, frames: Iterable[StreamInputs], chunk: int, runtime: Runtime
 ) -> Iterator[dict[str, Tensor]]:
     """Yield each frame's (1, 1, height, width) logits, by output. One chunk is held at a time."""
     states = AT_REST

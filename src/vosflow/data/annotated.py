@@ -5,10 +5,15 @@ from collections.abc import Iterable
 import numpy as np
 
 from vosflow.arrays import Frame, Mask
-from vosflow.data.images import read_frame
+from vosflow.data.images import Frames, read_frame
 from vosflow.data.masks import open_mask, read_mask
 from vosflow.data.sequence import VideoSequence
 from vosflow.geometry import resize_mask
+
+
+def mask_shape(sequence: VideoSequence) -> tuple[int, int]:
+    """That of the frames as they came, before any shrinking."""
+    return sequence.full_shape or Frames(sequence.frames).shape
 
 
 def read_truth(sequence: VideoSequence, index: int, shape: tuple[int, int]) -> Mask:

@@ -13,7 +13,7 @@ BuiltIn = Literal["davis2016", "fbms", "demo"]
 
 Dataset = Literal[BuiltIn, "videos"]
 
-BUILT_IN, DATASETS = get_args(BuiltIn), get_args(Dataset)
+BUILT_IN = get_args(BuiltIn)
 
 SPLITS: dict[str, OfficialSplit] = {"train": "train", "dev": "train", "val": "val", "test": "val"}
 """The official list from which each split comes. What DAVIS calls val, FBMS calls test."""
@@ -56,11 +56,16 @@ def load_sequences(
     return dev
 
 
+def is_synthetic(dataset: str, data: Path) -> bool:
+    """The demo set can also be read as DAVIS."""
+    return dataset == "demo" or (dataset == "davis2016" and davis.is_synthetic(data))
+
+
 def caveats(dataset: str, data: Path, split: str, sequences: Sequence[VideoSequence]) -> list[str]:
     """A sentence for each reason why scores on this data differ from the benchmark's."""
     if dataset == "videos":
         return []
-    if dataset == "demo" or (dataset != "fbms" and davis.is_synthetic(data)):
+    if is_synthetic(dataset, data):
         return ["The demo set is synthetic: its scores say nothing about real video."]
     notes, official = [], SPLITS[split]
     count = (fbms if dataset == "fbms" else davis).OFFICIAL_SEQUENCES[official]

@@ -20,7 +20,7 @@ from PIL import Image, ImageDraw, ImageOps
 from skimage import data, measure
 
 from vosflow.arrays import Frame, Mask
-from vosflow.data.davis import SYNTHETIC_LABEL
+from vosflow.data.davis import LISTS_2016, SEQUENCE_INFO, SYNTHETIC_LABEL
 from vosflow.files import atomic
 
 Point = tuple[int, int]
@@ -150,7 +150,7 @@ def render(scene: Scene) -> Iterator[tuple[Frame, Mask]]:
 def generate(folder: Path, splits: Mapping[str, Sequence[Scene]] = SPLITS) -> None:
     """Write the scenes to `folder`/DAVIS, in place of whatever is there."""
     with atomic(folder / "DAVIS") as root:
-        lists = root / "ImageSets/480p"
+        lists = root / LISTS_2016
         lists.mkdir(parents=True)
         for split, scenes in splits.items():
             lines = [line for scene in scenes for line in _write_scene(scene, root)]
@@ -160,7 +160,7 @@ def generate(folder: Path, splits: Mapping[str, Sequence[Scene]] = SPLITS) -> No
             for scenes in splits.values()
             for scene in scenes
         ]
-        (root / "Annotations/db_info.yml").write_text(yaml.safe_dump({"sequences": sequences}))
+        (root / SEQUENCE_INFO).write_text(yaml.safe_dump({"sequences": sequences}))
         (root / SYNTHETIC_LABEL).write_text("This is vosflow's synthetic demo set, not DAVIS.\n")
 
 

@@ -23,7 +23,7 @@ class VideoSequence:
     fbms_threshold: float | None = None
     """Set if FBMS's protocol holds: the share of full scale above which grey is foreground."""
     full_shape: tuple[int, int] | None = None
-    """Set for a user's video: the size of its masks, which `frames` may have been shrunk from."""
+    """Set for a user's video alone: the size of its masks, which `frames` may be shrunk from."""
 
     def __hash__(self) -> int:
         return hash(self.name)

@@ -6,6 +6,8 @@ import cv2
 import numpy as np
 
 from vosflow.arrays import Mask
+from vosflow.geometry import bounding_box, window
+from vosflow.metrics.region import f_score
 
 TOLERANCE = 0.008
 """How far apart two boundary pixels may lie and still match, as a share of the diagonal."""
@@ -14,13 +16,12 @@ TOLERANCE = 0.008
 def contour_accuracy(prediction: Mask, truth: Mask) -> float:
     """The harmonic mean of boundary precision and recall. 1 if neither mask has a boundary."""
     radius = math.ceil(TOLERANCE * math.hypot(*truth.shape))
-    window = _window(prediction | truth)
-    predicted, true = boundary(prediction[window]), boundary(truth[window])
+    # No boundary lies outside this, so cropping is exact.
+    region = window(bounding_box(prediction | truth), 1, truth.shape)
+    predicted, true = boundary(prediction[region]), boundary(truth[region])
     if not (predicted.any() and true.any()):
         return float(predicted.any() == true.any())
-    precision = _share_within(radius, predicted, true)
-    recall = _share_within(radius, true, predicted)
-    return 2 * precision * recall / (precision + recall) if precision else 0.0
+    return f_score(_share_within(radius, predicted, true), _share_within(radius, true, predicted))
 
 
 def boundary(mask: Mask) -> Mask:
@@ -30,12 +31,6 @@ def boundary(mask: Mask) -> Mask:
     edge[:-1] |= mask[:-1] != mask[1:]
     edge[:-1, :-1] |= mask[:-1, :-1] != mask[1:, 1:]
     return edge
-
-
-def _window(mask: Mask) -> tuple[slice, slice]:
-    """The mask's box and a pixel around it. No boundary lies outside, so cropping is exact."""
-    left, top, width, height = cv2.boundingRect(mask.view(np.uint8))
-    return np.s_[max(top - 1, 0) : top + height + 1, max(left - 1, 0) : left + width + 1]
 
 
 def _share_within(radius: int, pixels: Mask, targets: Mask) -> float:

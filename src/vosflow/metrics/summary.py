@@ -2,22 +2,22 @@
 
 from collections.abc import Callable, Collection, Mapping, Sequence
 from statistics import fmean
+from typing import get_args
 
 import numpy as np
 from numpy.typing import NDArray
 
 from vosflow.arrays import Mask
-from vosflow.data.annotated import read_truth
-from vosflow.data.images import Frames
+from vosflow.data.annotated import mask_shape, read_truth
 from vosflow.data.limits import dimensions
 from vosflow.data.sequence import VideoSequence
 from vosflow.errors import VosflowError
-from vosflow.metrics import Scores
+from vosflow.metrics import DavisMeasure, Scores
 from vosflow.metrics.boundary import contour_accuracy
 from vosflow.metrics.region import f_score, region_precision, region_recall, region_similarity
 
 METRICS = ("J", "F", "T")
-KEYS = ("J_mean", "J_recall", "J_decay", "F_mean", "F_recall", "F_decay", "JF_mean", "T_mean")
+KEYS = get_args(DavisMeasure)
 AGAINST_TRUTH = {"J": region_similarity, "F": contour_accuracy}
 FOR_F_SCORE = {"region_precision": region_precision, "region_recall": region_recall}
 
@@ -38,7 +38,7 @@ def score_sequence(
             f"The sequence {sequence.frames[0].parent} is too short to score, because the first "
             "and last frames do not count. Give it at least 3 frames, or take it off the list."
         )
-    shape = sequence.full_shape or Frames(sequence.frames).shape
+    shape = mask_shape(sequence)
     measures = {name: measure for name, measure in AGAINST_TRUTH.items() if name in metrics}
     measures |= FOR_F_SCORE if sequence.is_fbms and "J" in metrics else {}
     values: dict[str, list[float]] = {name: [] for name in measures}

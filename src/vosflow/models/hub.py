@@ -14,7 +14,7 @@ from vosflow.errors import VosflowError
 from vosflow.files import atomic, digest, file_digest
 
 
-class Checkpoint(BaseModel):
+class PretrainedModel(BaseModel):
     name: str
     path: Path
     revision: str
@@ -37,25 +37,25 @@ def is_whole(path: Path) -> bool:
     return path.is_file() or ((path / "config.json").is_file() and any(path.glob("*.safetensors")))
 
 
-def fetch(name: str, revision: str | None = None) -> Checkpoint:
+def fetch(name: str, revision: str | None = None) -> PretrainedModel:
     """Use a local model as it is, and download any other into the user's cache."""
     if local := local_path(name):
-        checkpoint = Checkpoint(name=name, path=local, revision="")
+        model = PretrainedModel(name=name, path=local, revision="")
     elif _is_pth(name):
-        checkpoint = Checkpoint(name=name, path=_download_file(name), revision="")
+        model = PretrainedModel(name=name, path=_download_file(name), revision="")
     else:
         folder = _download_from_hub(name, revision)
-        checkpoint = Checkpoint(name=name, path=folder, revision=folder.name)
-    if not is_whole(checkpoint.path):
+        model = PretrainedModel(name=name, path=folder, revision=folder.name)
+    if not is_whole(model.path):
         raise VosflowError(
             f"The model {name} has no config.json with a .safetensors file beside it. "
             "Name one that is saved in that format."
         )
-    checkpoint.revision = checkpoint.revision or checksum(checkpoint.path)
-    return checkpoint
+    model.revision = model.revision or checksum(model.path)
+    return model
 
 
-def cached_or_fetched(name: str) -> Checkpoint:
+def cached_or_fetched(name: str) -> PretrainedModel:
     """Ask the hub only for a model that is not here yet, so that a start waits for no network."""
     if not local_path(name):
         from huggingface_hub import try_to_load_from_cache
@@ -64,7 +64,7 @@ def cached_or_fetched(name: str) -> Checkpoint:
         with suppress(ValueError):
             config = try_to_load_from_cache(name, "config.json")
             if isinstance(config, str) and is_whole(folder := Path(config).parent):
-                return Checkpoint(name=name, path=folder, revision=folder.name)
+                return PretrainedModel(name=name, path=folder, revision=folder.name)
     return fetch(name)
 
 

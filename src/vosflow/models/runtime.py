@@ -17,7 +17,7 @@ Model = TypeVar("Model", bound=nn.Module)
 class Runtime:
     device: torch.device
     dtype: torch.dtype
-    """The precision of frozen models. What we train stays in float32."""
+    """The precision of frozen models. The weights that we train stay in float32."""
 
     @classmethod
     def on(cls, device: torch.device) -> "Runtime":

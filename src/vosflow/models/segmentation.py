@@ -54,8 +54,8 @@ def soft_j_loss(logits: Tensor, target: Tensor) -> Tensor:
     return 1 - ((intersection + 1) / (union + 1)).mean()
 
 
-def segmentation_loss(logits: Tensor, target: Tensor) -> Tensor:
-    return binary_cross_entropy_with_logits(logits, target) + soft_j_loss(logits, target)
+def segmentation_loss(logits: Tensor, target: Tensor, soft_j: float = 1) -> Tensor:
+    return binary_cross_entropy_with_logits(logits, target) + soft_j * soft_j_loss(logits, target)
 
 
 def region_score(logits: Tensor, target: Tensor) -> float:

@@ -11,11 +11,14 @@ from vosflow.models.runtime import Model
 from vosflow.weights import CARD, WeightsCard
 
 
-def save_weights(path: Path, weights: dict[str, Tensor], card: WeightsCard) -> None:
+def save_tensors(path: Path, tensors: dict[str, Tensor], metadata: dict[str, str]) -> None:
+    # With safetensors' save_file, only the owner could read it, and a full disk is no OSError.
     with atomic(path) as draft:
-        tensors = {name: tensor.contiguous() for name, tensor in weights.items()}
-        # safetensors' own save_file makes a file that only its owner can read.
-        draft.write_bytes(save(tensors, {CARD: card.model_dump_json()}))
+        draft.write_bytes(save({name: t.contiguous() for name, t in tensors.items()}, metadata))
+
+
+def save_weights(path: Path, weights: dict[str, Tensor], card: WeightsCard) -> None:
+    save_tensors(path, weights, {CARD: card.model_dump_json()})
 
 
 def load_weights(network: Model, path: Path) -> Model:

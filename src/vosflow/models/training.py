@@ -12,11 +12,11 @@ import numpy as np
 import torch
 from pydantic import BaseModel
 from safetensors import SafetensorError, safe_open
-from safetensors.torch import load_file, save
+from safetensors.torch import load_file
 from torch import Tensor, nn
 
 from vosflow.errors import VosflowError
-from vosflow.files import atomic
+from vosflow.models.storage import save_tensors
 from vosflow.progress import progress
 
 log = logging.getLogger(__name__)
@@ -133,12 +133,8 @@ def _save(
         "best": so_far.weights,
         **{str(index): state for index, state in optimiser.state_dict()["state"].items()},
     }
-    flat = {
-        f"{g}/{name}": t.contiguous() for g, group in groups.items() for name, t in group.items()
-    }
-    with atomic(path) as draft:
-        # safetensors' own save_file reports a full disk with an error of its own.
-        draft.write_bytes(save(flat, {"history": so_far.history.model_dump_json()}))
+    flat = {f"{g}/{name}": t for g, group in groups.items() for name, t in group.items()}
+    save_tensors(path, flat, {"history": so_far.history.model_dump_json()})
 
 
 def _restore(path: Path, network: nn.Module, optimiser: torch.optim.Optimizer) -> Trained:

@@ -38,13 +38,13 @@ class DirectRun:
     def _run(
         self, artifact: Artifact, sequence: VideoSequence, inputs: dict[str, Archive], path: Path
     ) -> None:
-        checkpoints = [cached_or_fetched(name) for name in artifact.models]
-        self.revisions |= {each.name: each.revision for each in checkpoints}
+        models = [cached_or_fetched(name) for name in artifact.models]
+        self.revisions |= {each.name: each.revision for each in models}
         weights = artifact.weights
         assert not isinstance(weights, Artifact), "trainings have been refused"
         task = Task(
             settings=artifact.settings,
-            models={each.name: each.path for each in checkpoints},
+            models={each.name: each.path for each in models},
             weights=weights.path if weights else None,
             files=artifact.files,
             device_setting=self.device,

@@ -120,6 +120,7 @@ class Pipeline:
     def needs(self, rule: str, **fixed: str) -> Callable[[Any], list[Path]]:
         """An input function: the markers of the jobs that come just before one of this rule's."""
 
+        @plain_errors()
         def inputs(wildcards: Any) -> list[Path]:
             job = self.graph.job(rule=rule, **wildcards, **fixed)
             # Asked for a file by its path, Snakemake would overlook a withdrawn marker beside it.

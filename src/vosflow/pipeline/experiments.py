@@ -5,7 +5,7 @@ from functools import reduce
 from pathlib import Path
 from typing import Annotated, Any
 
-from pydantic import BeforeValidator, Field, model_validator
+from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 from typing_extensions import Self
 
 from vosflow.data.datasets import Dataset
@@ -17,21 +17,21 @@ from vosflow.settings.values import Folder, Name, Split
 RESERVED = ("tables", "prune")
 
 
-def _fractions(figures: Any) -> Any:
-    for key, value in figures.items() if isinstance(figures, dict) else ():
-        if key != "seconds_per_frame" and abs(float(value)) > 1:
+def _fractions(scores: dict[Column, float]) -> dict[Column, float]:
+    for key, value in scores.items():
+        if key != "seconds_per_frame" and abs(value) > 1:
             raise ValueError(f"write {key} as a fraction, not a percentage")
-    return figures
+    return scores
 
 
-Figures = Annotated[dict[Column, float], BeforeValidator(_fractions)]
+Published = Annotated[dict[Column, float], AfterValidator(_fractions)]
 
 
 class RowFile(Section):
     set: dict[str, Any] = Field(default_factory=dict)
     masks: Folder | None = None
     builds_on: Name | None = None
-    published: Figures = Field(default_factory=dict)
+    published: Published = Field(default_factory=dict)
 
     @model_validator(mode="after")
     def _is_run_or_given(self) -> Self:
@@ -75,7 +75,7 @@ class TableFile(Section):
     compare_by: Headline | None = None
     baseline: Name | None = None
     stage_times: bool = False
-    quoted: dict[str, Figures] = Field(default_factory=dict)
+    quoted: dict[str, Published] = Field(default_factory=dict)
     notes: tuple[str, ...] = ()
 
     @model_validator(mode="before")

@@ -71,11 +71,10 @@ def _model_notes(results: Results) -> list[str]:
 def _facts(results: Results, row: Row) -> list[str]:
     if not (settings := row.settings):
         return ["Another method's masks, which vosflow only scored"]
+    facts = [f"Models: {settings.models_used}"]
     if settings.method == "track":
-        flow = settings.model_for("flow")
-        models = "portable" if flow == "portable" else f"portable,flow:{flow}"
-        return [f"Models: {models}", f"Nothing is trained. Quality: {settings.track.quality}"]
-    facts = [f"Models: {settings.models_in_words}", f"Budget: {settings.budget}"]
+        return [*facts, f"Nothing is trained. Quality: {settings.track.quality}"]
+    facts.append(f"Budget: {settings.budget}")
     facts += _weights_facts(results, row, settings)
     return facts if settings.method == "choo" else facts + _wang_facts(settings)
 

@@ -74,7 +74,8 @@ def _wang_examples(results: Results) -> Strip | None:
     for _, sequence, index in sorted(richest, key=lambda each: -each[0])[:EXAMPLE_FRAMES]:
         if examples := _examples(results, adaptation, sequence, index):
             frame = _shrunk(read_frame(sequence.frames[index]))
-            for mask, colour in zip(vars(examples).values(), (GREEN, BLUE, ORANGE), strict=True):
+            masks = examples.positives, examples.negatives, examples.hard_negatives
+            for mask, colour in zip(masks, (GREEN, BLUE, ORANGE), strict=True):
                 frame = tint(frame, resize_mask(mask, frame.shape), colour)
             pictures.append(Picture(f"{sequence.name}, frame {index}", _jpeg(frame)))
     return Strip(row.name, pictures) if pictures else None

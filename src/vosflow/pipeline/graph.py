@@ -55,7 +55,9 @@ class Graph:
         return iter(self._jobs.values())
 
     def job(self, scope: str, rule: str, key: str) -> Job:
-        return self._jobs[scope, rule, key]
+        if job := self._jobs.get((scope, rule, key)):
+            return job
+        raise VosflowError(f"This run makes no {rule} {key!r} on {scope}. Check the path.")
 
     def job_of(self, marker: Path) -> Job:
         scope, _, rule, _ = marker.parts[-4:]

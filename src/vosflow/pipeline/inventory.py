@@ -5,6 +5,7 @@ Snakemake does not notice a changed frame, an edited module, or a file lost behi
 
 from collections.abc import Iterable
 
+from vosflow.errors import VosflowError
 from vosflow.pipeline.graph import Graph
 from vosflow.pipeline.jobs.job import ArtifactJob, Job
 from vosflow.pipeline.jobs.training import TrainingJob
@@ -21,8 +22,12 @@ def check_inputs(graph: Graph) -> None:
     for table in graph.plan.tables:
         given_masks = [row.masks.files for row in table.rows if row.masks.files]
         graph.spaces[table.dataset].check_data(table.split, given_masks)
-    for space in {job.space for job in graph if isinstance(job, TrainingJob)}:
-        space.check_data("dev")
+    trainings = {job.space: job.rule for job in graph if isinstance(job, TrainingJob)}
+    for space, rule in trainings.items():
+        try:
+            space.check_data("dev")
+        except VosflowError as error:
+            raise VosflowError(f"These settings need {rule}, on {space.dataset}. {error}") from None
 
 
 def take_inventory(jobs: Iterable[Job], explain_all: bool = False) -> list[str]:

@@ -42,6 +42,11 @@ class Row(BaseModel):
     def all_scores(self) -> list[Artifact]:
         return list(self.repeats.values()) or [self.scores]
 
+    @property
+    def artifacts(self) -> set[str]:
+        """The digests of all that the row needs."""
+        return {artifact.digest for scores in self.all_scores for artifact in scores.sources()}
+
 
 class Table(BaseModel):
     target: str
@@ -49,7 +54,7 @@ class Table(BaseModel):
     dataset: Dataset
     split: Split
     published_on: Benchmark | None
-    is_a_papers: bool
+    names_its_benchmark: bool
     columns: tuple[Column, ...]
     compare_by: Headline
     stage_times: bool
@@ -83,6 +88,7 @@ class Planner:
     """Reads config.yaml and the tables under a root, and applies a run's overrides."""
 
     def __init__(self, root: Path, overrides: Mapping[str, Any]) -> None:
+        overrides = _with_nulls(overrides)
         self._settings_for = cache(partial(load_settings, overrides, root / "config.yaml"))
         self.settings = settings = self._settings_for()
         self.files = find_tables(root / "workflow/experiments", settings.experiments)
@@ -131,7 +137,7 @@ class Planner:
 
     def _needed(self) -> list[str]:
         rows = [row for target in self.files for row in self._table(target, rows=None).rows]
-        return sorted({a.digest for row in rows for each in row.all_scores for a in each.sources()})
+        return sorted({digest for row in rows for digest in row.artifacts})
 
     def _headline(self, tables: list[Table]) -> str:
         settings = self.settings
@@ -143,6 +149,13 @@ class Planner:
             "weights": settings.weights_in_words,
         }
         return "Running with " + " ".join(f"{k}={value}" for k, value in shown.items() if value)
+
+
+def _with_nulls(value: Any) -> Any:
+    """Snakemake hands over the null of `--config` as a word."""
+    if isinstance(value, Mapping):
+        return {key: _with_nulls(each) for key, each in value.items()}
+    return None if value == "null" else value
 
 
 def _chosen_rows(content: TableFile, settings: Settings) -> list[str]:
@@ -172,7 +185,7 @@ def _table(file: Path, content: TableFile, settings: Settings) -> Table:
         dataset=dataset,
         split=settings.split or content.split or "val",
         published_on=content.published_on or own,
-        is_a_papers=bool(own),
+        names_its_benchmark=bool(own),
         columns=content.columns or (FBMS_COLUMNS if is_fbms else DAVIS_COLUMNS),
         compare_by=content.compare_by or ("J_mean" if is_fbms else "JF_mean"),
         rows=[_row(name, file, content, settings) for name in _chosen_rows(content, settings)],
@@ -204,7 +217,7 @@ def _row(name: str, file: Path, content: TableFile, settings: Settings) -> Row:
 
 
 def _seeded(seed: int) -> dict[str, Any]:
-    trainings = ("training", "stream_training", "objectness_training")
+    trainings = ("training", "stream_training", "objectness_training", "adaptation")
     return {name: {"seed": seed} for name in trainings} | {
         "openmmlab": {"finetuning": {"seed": seed}}
     }

@@ -6,7 +6,7 @@ from typing import cast
 import numpy as np
 
 from vosflow.data.archive import Arrays
-from vosflow.data.datasets import split_name
+from vosflow.data.datasets import is_synthetic, split_name
 from vosflow.data.sequence import VideoSequence
 from vosflow.metrics.summary import average
 from vosflow.pipeline.footer import footer
@@ -32,7 +32,7 @@ def table_record(results: Results, table_digest: str) -> TableRecord:
         columns=list(table.columns),
         quoted=table.model_dump()["quoted"],
         split=split_name(table.dataset, table.split),
-        synthetic=table.dataset == "demo",
+        synthetic=is_synthetic(table.dataset, results.space.data),
         comparable=results.is_comparable,
         digest=table_digest,
         attributes={sequence.name: list(sequence.attributes) for sequence in results.scored},
@@ -46,10 +46,10 @@ def _row_record(results: Results, row: Row) -> RowRecord:
     per_frame = [{s: space.archive(a, s).arrays(0) for s in results.scored} for a in row.all_scores]
     repeats = [{s.name: summarise(values) for s, values in each.items()} for each in per_frame]
     sequences = {name: average([repeat[name] for repeat in repeats]) for name in repeats[0]}
-    models = {name: space.checkpoint(name).revision for a in lineage for name in a.models}
+    models = {name: space.pretrained(name).revision for a in lineage for name in a.models}
     weights = [space.weights_path(a.weights) for a in lineage if a.weights]
     receipts = results.receipts(*(a for scores in row.all_scores for a in scores.lineage()))
-    shows_published = results.is_comparable or results.table.is_a_papers
+    shows_published = results.is_comparable or results.table.names_its_benchmark
     stages = _stage_seconds(results, row) if row.settings else {}
     return RowRecord(
         name=row.name,
@@ -57,6 +57,7 @@ def _row_record(results: Results, row: Row) -> RowRecord:
         settings=used_settings(row),
         models=models | dict(zip((p.stem for p in weights), space.contents(weights), strict=True)),
         commits=list(dict.fromkeys(receipt.commit for receipt in receipts)),
+        artifacts=sorted(row.artifacts),
         scores=average(list(sequences.values())),
         sequences=sequences,
         seeds={

@@ -1,4 +1,4 @@
-"""A table's finished artifacts: the digests that name them, and the footer that describes them."""
+"""A table's finished artifacts: the digests that name them, and notes on their data and run."""
 
 from functools import cached_property
 from typing import Any
@@ -17,8 +17,9 @@ def used_settings(row: Row) -> dict[str, Any]:
     """The settings that reached a stage. Others must not make one result look like two."""
     lineage, used = row.scores.lineage(), {}
     if settings := row.settings:
-        used = settings.model_dump(include={"method", "budget"})
-        used |= {"models": settings.models_in_words, "weights": settings.weights_in_words}
+        used = {"method": settings.method, "models": settings.models_used}
+        if settings.method != "track":
+            used |= {"budget": settings.budget, "weights": settings.weights_in_words}
     if row.repeats:
         used["seeds"] = list(row.repeats)
     for artifact in lineage:

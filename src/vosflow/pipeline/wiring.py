@@ -119,6 +119,7 @@ class Wiring:
 
     def stream_weights(self) -> Weights:
         streams, choice = self.row.streams, self.row.weights["streams"]
+        # Stored streams were trained for the fusion, and have no output for appearance alone.
         if not streams.motion and choice != "train":
             return self.appearance_weights()
         if stored := stored_weights("streams", choice, self._with_streams("streams", {}).settings):

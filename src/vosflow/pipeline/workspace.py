@@ -11,7 +11,7 @@ from vosflow.data.mask_folder import check_masks
 from vosflow.data.sequence import VideoSequence
 from vosflow.errors import VosflowError
 from vosflow.files import digest, file_digest, folder_digest
-from vosflow.models.hub import Checkpoint
+from vosflow.models.hub import PretrainedModel
 from vosflow.pipeline.artifacts import Artifact, StoredWeights
 from vosflow.plugins import plugin_digest
 from vosflow.provenance import code_digest
@@ -95,11 +95,11 @@ class Workspace:
     def inputs(self, artifact: Artifact, sequence: VideoSequence) -> dict[str, Archive]:
         return {role: self.archive(source, sequence) for role, source in artifact.inputs.items()}
 
-    def checkpoint_path(self, model: str) -> Path:
+    def pretrained_path(self, model: str) -> Path:
         return self.run.results / "models" / f"{digest(model)}.json"
 
-    def checkpoint(self, model: str) -> Checkpoint:
-        return Checkpoint.model_validate_json(self.checkpoint_path(model).read_bytes())
+    def pretrained(self, model: str) -> PretrainedModel:
+        return PretrainedModel.model_validate_json(self.pretrained_path(model).read_bytes())
 
     def weights_path(self, weights: StoredWeights | Artifact) -> Path:
         if isinstance(weights, StoredWeights):
@@ -128,7 +128,7 @@ class Workspace:
             files = [folder_digest(folder / s.name, "[!.]*.*") for s in sequences]
             fingerprint["files"] = digest(files)
         for model in artifact.models:
-            fingerprint[model] = self.checkpoint(model).revision
+            fingerprint[model] = self.pretrained(model).revision
         for role, upstream in artifact.inputs.items():
             fingerprint[role] = digest([self.stored(upstream, s).identity for s in sequences])
         return fingerprint

@@ -2,21 +2,11 @@
 
 from typing import Literal, get_args
 
-Column = Literal[
-    "J_mean",
-    "J_recall",
-    "J_decay",
-    "F_mean",
-    "F_recall",
-    "F_decay",
-    "JF_mean",
-    "T_mean",
-    "F_score",
-    "first_J",
-    "seconds_per_frame",
-]
+from vosflow.metrics import DavisMeasure
 
-DAVIS_COLUMNS: tuple[Column, ...] = get_args(Column)[:8]
+Column = Literal[DavisMeasure, "F_score", "first_J", "seconds_per_frame"]
+
+DAVIS_COLUMNS: tuple[Column, ...] = get_args(DavisMeasure)
 FBMS_COLUMNS: tuple[Column, ...] = ("J_mean", "F_score")
 
 HEADINGS: dict[str, str] = {

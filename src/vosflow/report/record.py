@@ -31,6 +31,8 @@ class RowRecord(BaseModel):
     """The revision of each pretrained model and of our weights, by name."""
     commits: list[str]
     """The commits whose code computed the row's artifacts."""
+    artifacts: list[str] = []
+    """Their digests. `prune` spares them while the table is published."""
     scores: Scores
     sequences: dict[str, Scores]
     seeds: dict[int, Scores] = {}

@@ -2,7 +2,7 @@
 
 from typing import Annotated, Literal
 
-from pydantic import BeforeValidator, Field, model_validator
+from pydantic import BeforeValidator, Field, TypeAdapter, model_validator
 from pydantic import NonNegativeFloat as NonNegative
 from pydantic import NonNegativeInt as Count
 from pydantic import PositiveFloat as Positive
@@ -23,7 +23,7 @@ class MotionStreamSettings(Section):
     widths: tuple[Even, Even, Even]
     output_width: Size
     kernel: Odd
-    grus: Annotated[Literal[0, 1, 3, 5], BeforeValidator(int)]
+    grus: Annotated[Literal[0, 1, 3, 5], BeforeValidator(TypeAdapter(int).validate_python)]
     convolution: Literal["2d", "3d"]
     direction: Literal["forward", "independent", "cascaded"]
     stateful: bool

@@ -72,6 +72,14 @@ class MethodSettings(Section):
         return self.budgets[self.budget]
 
     @property
+    def models_used(self) -> str:
+        """Of the roles, only flow reaches `track`."""
+        if self.method != "track":
+            return self.models_in_words
+        flow = self.model_for("flow")
+        return "portable" if flow == "portable" else f"portable,flow:{flow}"
+
+    @property
     def weights_in_words(self) -> str:
         if len(choices := set(self.weights.values())) == 1:
             return choices.pop()

@@ -10,9 +10,9 @@ from pydantic import PositiveInt as Size
 
 from vosflow.settings.validation import Section
 from vosflow.settings.values import (
+    Adapts,
     InputSize,
     SamSize,
-    Scope,
     Share,
 )
 
@@ -31,7 +31,7 @@ class Budget(Section):
     objectness_steps: Size
     detector_steps: Size
     streams: Annotated[tuple[Phase, ...], Field(min_length=1)]
-    adapts: Scope
+    adapts: Adapts
 
 
 class FlowSettings(Section):

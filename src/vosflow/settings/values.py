@@ -69,7 +69,7 @@ Seeds = Annotated[
 Split = Annotated[Literal["train", "dev", "val"], BeforeValidator(_test_as_val)]
 Download = Literal["davis2016", "fbms_train", "fbms_test"]
 BudgetName = Literal["smoke", "cpu", "paper"]
-Scope = Literal["head", "network"]
+Adapts = Literal["head", "network"]
 Part = Literal["appearance", "streams", "objectness", "detector"]
 """What we train."""
 Role = Literal["flow", "proposals", "objectness", "appearance", "semantic"]

@@ -12,8 +12,8 @@ from typing_extensions import Self
 from vosflow.settings.shared import CrfSettings
 from vosflow.settings.validation import Section
 from vosflow.settings.values import (
+    Adapts,
     SamSize,
-    Scope,
     Share,
 )
 
@@ -64,7 +64,7 @@ class AdaptationSettings(Section):
     steps: Size
     current_steps: Size
     hardest: Annotated[Share, Field(gt=0)]
-    rates: dict[Scope, Rates]
+    rates: dict[Adapts, Rates]
     views: ViewSettings
     head_width: Size
     augmented: Count

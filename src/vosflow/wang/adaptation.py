@@ -9,7 +9,7 @@ import torch
 from vosflow.arrays import Frame, Heatmap, Mask
 from vosflow.models.appearance import Decoder
 from vosflow.models.encoder import Encoder
-from vosflow.settings.values import Scope
+from vosflow.settings.values import Adapts
 from vosflow.settings.wang import AdaptationSettings
 from vosflow.streaming import read_ahead
 from vosflow.wang.examples import select_examples
@@ -24,7 +24,7 @@ KEPT = 0.75
 class OnlineAdaptation:
     encoder: Encoder
     decoder: Decoder
-    scope: Scope
+    adapts: Adapts
     settings: AdaptationSettings
 
     def segment(
@@ -41,7 +41,7 @@ class OnlineAdaptation:
         """
         settings = self.settings
         torch.manual_seed(settings.seed)
-        network = AdaptiveNetwork(self.encoder, self.decoder, self.scope, settings.head_width)
+        network = AdaptiveNetwork(self.encoder, self.decoder, self.adapts, settings.head_width)
         learner = Learner(network, frames[start], truth, settings)
         learner.one_shot()
         one_shot = network.snapshot()

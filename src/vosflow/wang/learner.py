@@ -46,11 +46,11 @@ class Learner:
         """`frame` is the first frame, and `truth` its pseudo ground truth."""
         self.network, self.settings = network, settings
         self.frame, self.truth = frame, truth
-        self.rates = settings.rates[network.scope]
+        self.rates = settings.rates[network.adapts]
         self.optimiser = torch.optim.Adam(network.adapting.parameters(), fused=True)
         self.rng = np.random.default_rng(settings.seed)
         # For the head, encoding is nearly all the cost, so it makes do with a few versions.
-        self.is_head = network.scope == "head"
+        self.is_head = network.adapts == "head"
         self.first_frames = [self._label(frame, truth)]
         self.first_frames += [self._augmented() for _ in range(settings.augmented * self.is_head)]
 

@@ -13,7 +13,7 @@ from vosflow.arrays import Frame, Heatmap, Mask
 from vosflow.geometry import bounding_box, pixel_scale, window
 from vosflow.models.appearance import Decoder, upsample
 from vosflow.models.encoder import Encoder
-from vosflow.settings.values import Scope
+from vosflow.settings.values import Adapts
 from vosflow.settings.wang import ViewSettings
 
 
@@ -81,10 +81,10 @@ class Head(nn.Module):
 class AdaptiveNetwork(nn.Module):
     """Starts from the generic network, which it leaves unchanged for the next sequence."""
 
-    def __init__(self, encoder: Encoder, decoder: Decoder, scope: Scope, head_width: int) -> None:
+    def __init__(self, encoder: Encoder, decoder: Decoder, adapts: Adapts, head_width: int) -> None:
         super().__init__()
-        self.scope, self.device = scope, encoder.runtime.device
-        if scope == "network":
+        self.adapts, self.device = adapts, encoder.runtime.device
+        if adapts == "network":
             # With gradients on, TorchScript's copies would not be leaves, and could not learn.
             with torch.no_grad():
                 encoder, decoder = copy.deepcopy((encoder, decoder))
@@ -95,12 +95,12 @@ class AdaptiveNetwork(nn.Module):
 
     @property
     def adapting(self) -> nn.Module:
-        return self if self.scope == "network" else self.head
+        return self if self.adapts == "network" else self.head
 
     @torch.no_grad()
     def snapshot(self) -> "AdaptiveNetwork":
         """A copy that later steps do not change. It shares the frozen parts."""
-        frozen = (self.encoder, self.decoder) if self.scope == "head" else ()
+        frozen = (self.encoder, self.decoder) if self.adapts == "head" else ()
         return copy.deepcopy(self, {id(part): part for part in frozen})
 
     def logits_at(self, view: View, rows: Tensor, columns: Tensor) -> Tensor:
@@ -121,9 +121,9 @@ class AdaptiveNetwork(nn.Module):
     def _maps(self, view: View) -> Maps:
         if view.frozen_maps:
             return view.frozen_maps
-        with torch.set_grad_enabled(self.scope == "network" and torch.is_grad_enabled()):
+        with torch.set_grad_enabled(self.adapts == "network" and torch.is_grad_enabled()):
             features = self.encoder([view.image], view.patches)
             maps = Maps(self.decoder(features), features.context)
-        if self.scope == "head":
+        if self.adapts == "head":
             view.frozen_maps = maps
         return maps

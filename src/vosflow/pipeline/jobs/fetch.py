@@ -53,17 +53,17 @@ class ModelJob(CommonJob):
         super().__init__(space, "model", digest(model))
         self.model = model
 
-    def recorded(self) -> hub.Checkpoint | None:
+    def recorded(self) -> hub.PretrainedModel | None:
         try:
-            return self.space.checkpoint(self.model)
+            return self.space.pretrained(self.model)
         except (FileNotFoundError, ValueError):
             return None
 
     def outdated(self) -> str | None:
-        checkpoint = self.recorded()
-        if not checkpoint or not hub.is_whole(checkpoint.path):
+        pretrained = self.recorded()
+        if not pretrained or not hub.is_whole(pretrained.path):
             return f"the files of {self.model} are missing"
-        if hub.local_path(self.model) and hub.fetch(self.model) != checkpoint:
+        if hub.local_path(self.model) and hub.fetch(self.model) != pretrained:
             return f"{self.model} has changed"
         return None
 
@@ -71,5 +71,5 @@ class ModelJob(CommonJob):
         if self.outdated():
             # A recorded revision stands, even if the hub has a newer one: results must not drift.
             earlier = self.recorded()
-            checkpoint = hub.fetch(self.model, earlier.revision if earlier else None)
-            write_json(self.space.checkpoint_path(self.model), checkpoint.model_dump(mode="json"))
+            pretrained = hub.fetch(self.model, earlier.revision if earlier else None)
+            write_json(self.space.pretrained_path(self.model), pretrained.model_dump(mode="json"))

@@ -88,7 +88,7 @@ class ArtifactJob(Job):
         expects_gpu = on_cluster and space.run.cluster.gpus and device == "auto"
         task = Task(
             settings=artifact.settings,
-            models={name: space.checkpoint(name).path for name in artifact.models},
+            models={name: space.pretrained(name).path for name in artifact.models},
             weights=space.weights_path(artifact.weights) if artifact.weights else None,
             exported=space.exported_path(artifact.exported) if artifact.exported else None,
             files=artifact.files,

@@ -1,12 +1,11 @@
 """results/report.html, which shows every table that is published in the results folder."""
 
-import json
 from collections.abc import Sequence
 from pathlib import Path
 
 from vosflow.files import digest, write_text
 from vosflow.pipeline.jobs.job import CommonJob, Job
-from vosflow.pipeline.jobs.table import SECTION, built_folder, report_code
+from vosflow.pipeline.jobs.table import SECTION, built_folder, published_tables, report_code
 from vosflow.pipeline.plan import DEFAULT_TARGET
 from vosflow.pipeline.workspace import Workspace
 
@@ -20,27 +19,21 @@ class PageJob(CommonJob):
 
     def sections(self) -> dict[str, Path]:
         """Each published table's part of the page, by its place: `demo/compare`."""
-        results, found = self.space.run.results, {}
-        records = results.glob("*/tables/**/*.json")
+        found = {
+            (root.name, *name.parts): built_folder(root, record.target, record.digest) / SECTION
+            for root in self.space.run.results.iterdir()
+            for name, record in published_tables(root)
+        }
         # The demo comes last, and within a data set the comparison comes first.
-        for file in sorted(records, key=lambda f: ("demo" in f.parts, f.stem != DEFAULT_TARGET, f)):
-            dataset, _, *name = file.relative_to(results).with_suffix("").parts
-            try:
-                built = built_folder(
-                    results / dataset, name[-1], json.loads(file.read_bytes())["digest"]
-                )
-            except (ValueError, KeyError, TypeError):  # A file of the user's own
-                continue
-            if (built / SECTION).is_file():
-                found["/".join([dataset, *name])] = built / SECTION
-        return found
+        places = sorted(found, key=lambda p: (p[0] == "demo", p[-1] != DEFAULT_TARGET, p))
+        return {"/".join(place): found[place] for place in places if found[place].is_file()}
 
     def version(self) -> str:
         return digest([report_code(), {k: file.parent.name for k, file in self.sections().items()}])
 
     def outdated(self) -> str | None:
         # The page carries its own version, since runs with other targets rewrite it too.
-        if self.path.is_file() and self.version().encode() in self.path.read_bytes()[-200:]:
+        if self.path.is_file() and self.version().encode() in self.path.read_bytes():
             return None
         return "the page shows other tables"
 

@@ -1,4 +1,4 @@
-"""Freeing the artifacts of one data set that no table needs under the run's settings."""
+"""Freeing the artifacts of one data set that no table needs, as published or as now set."""
 
 import shutil
 import tempfile
@@ -7,6 +7,7 @@ from pathlib import Path
 
 from vosflow.files import PARTIAL_PREFIX
 from vosflow.pipeline.jobs.job import CommonJob, Job
+from vosflow.pipeline.jobs.table import published_tables
 from vosflow.pipeline.workspace import Workspace
 
 SPARED = ("train_", "scores", "tables")
@@ -20,10 +21,12 @@ class PruneJob(CommonJob):
 
     def unneeded(self) -> list[Path]:
         folders = (file.parent for file in self.space.root.glob("artifacts/*/*/settings.json"))
+        rows = (row for _, table in published_tables(self.space.root) for row in table.rows)
+        needed = {*self.needed, *(digest for row in rows for digest in row.artifacts)}
         return [
             folder
             for folder in folders
-            if folder.name not in self.needed and not folder.parent.name.startswith(SPARED)
+            if folder.name not in needed and not folder.parent.name.startswith(SPARED)
         ]
 
     def outdated(self) -> str | None:

@@ -1,10 +1,13 @@
 """Building a table under its digest, and publishing it to its plain name."""
 
 import shutil
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from functools import cache, cached_property
 from importlib import import_module
 from pathlib import Path
+
+from pydantic import ValidationError
 
 from vosflow.files import atomic, digest, file_digest, folder_digest, is_sealed, seal, write_text
 from vosflow.pipeline.jobs.job import Job
@@ -12,7 +15,7 @@ from vosflow.pipeline.plan import Table
 from vosflow.pipeline.results import Results
 from vosflow.pipeline.workspace import Workspace
 from vosflow.provenance import PACKAGE, code_digest
-from vosflow.report.record import TABLE_SUFFIXES
+from vosflow.report.record import TABLE_SUFFIXES, TableRecord
 
 SECTION = "section.html"
 """The table's part of the report."""
@@ -26,6 +29,14 @@ BUILDERS = [
 def built_folder(root: Path, target: str, table_digest: str) -> Path:
     """Where a table stays when another takes over the plain name."""
     return root / "artifacts" / "tables" / f"{target}-{table_digest}"
+
+
+def published_tables(root: Path) -> Iterator[tuple[Path, TableRecord]]:
+    """The tables in a data set's folder, each with its path under tables/, without a suffix."""
+    for file in (root / "tables").rglob("*.json"):
+        with suppress(ValidationError):  # A file of the user's own
+            record = TableRecord.model_validate_json(file.read_bytes())
+            yield file.relative_to(root / "tables").with_suffix(""), record
 
 
 @cache

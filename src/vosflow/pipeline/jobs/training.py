@@ -2,6 +2,7 @@
 
 from functools import cached_property
 
+from vosflow.data.datasets import is_synthetic
 from vosflow.data.sequence import VideoSequence
 from vosflow.errors import VosflowError
 from vosflow.files import digest
@@ -66,7 +67,7 @@ class TrainingJob(ArtifactJob):
             dataset=space.dataset,
             train_sequences=[sequence.name for sequence in self.train],
             dev_sequences=[sequence.name for sequence in self.dev],
-            licence=LICENCES[space.dataset],
+            licence=LICENCES["demo" if is_synthetic(space.dataset, space.data) else space.dataset],
             step=steps_before + history.best_step,
             dev_j=history.dev_j(history.best_step),
             commit=space.commit,

@@ -5,7 +5,7 @@ import numpy as np
 from vosflow.data.images import Frames
 from vosflow.data.sequence import VideoSequence
 from vosflow.models.storage import load_weights
-from vosflow.pipeline.stages.appearance_network import load_network
+from vosflow.pipeline.networks import load_network
 from vosflow.pipeline.task import Entries, Inputs, Task, Worker
 from vosflow.settings.wang import AdaptationSettings
 from vosflow.wang.adaptation import OnlineAdaptation

@@ -11,7 +11,7 @@ from vosflow.data.sequence import VideoSequence
 from vosflow.instances import Instances
 from vosflow.models.device import batch_size
 from vosflow.models.storage import load_weights
-from vosflow.pipeline.stages.appearance_network import load_dino
+from vosflow.pipeline.networks import load_dino
 from vosflow.pipeline.task import Entries, Inputs, Task, Worker
 from vosflow.settings.choo import ObjectnessSettings
 from vosflow.streaming import in_batches

@@ -9,6 +9,7 @@ from vosflow.data.annotated import read_truth
 from vosflow.data.archive import Archive
 from vosflow.data.images import Frames
 from vosflow.data.sequence import VideoSequence
+from vosflow.errors import VosflowError
 from vosflow.geometry import dilate, erode
 from vosflow.instances import Instances
 from vosflow.models.close_up import close_up_mask
@@ -38,6 +39,8 @@ def prepare(task: Task) -> Worker:
     def work(sequence: VideoSequence, inputs: Inputs) -> Entries:
         frames = Frames(sequence.frames)
         if settings.source == "annotation":
+            if not sequence.annotations:
+                raise VosflowError(f"{sequence.name} has no annotation for pseudo_truth.source.")
             first = min(sequence.annotations)
             return [(first, {"mask": read_truth(sequence, first, frames.shape)})]
         proposals, motion = inputs["proposals"].records(Instances), inputs["motion"].series("mask")

@@ -6,9 +6,8 @@
 import numpy as np
 
 from vosflow.arrays import Mask
-from vosflow.data.annotated import read_truth
+from vosflow.data.annotated import mask_shape, read_truth
 from vosflow.data.archive import Arrays
-from vosflow.data.images import Frames
 from vosflow.data.sequence import VideoSequence
 from vosflow.geometry import resize_mask
 from vosflow.metrics import Scores
@@ -29,7 +28,7 @@ def prepare(task: Task) -> Worker:
 
         values = score_sequence(sequence, prediction)
         if 0 in masks.indices and first and first.is_file():
-            truth = read_truth(sequence, 0, sequence.full_shape or Frames(sequence.frames).shape)
+            truth = read_truth(sequence, 0, mask_shape(sequence))
             values["first_J"] = np.array(region_similarity(prediction(0), truth))
         return [(0, {"frames": np.array(sequence.scored), **values})]
 

@@ -13,7 +13,7 @@ from vosflow.data.annotated import read_annotated, spaced_frames
 from vosflow.geometry import pixel_scale
 from vosflow.models.segmentation import Sample, encode_sample, fit_decoder
 from vosflow.models.training import Trained
-from vosflow.pipeline.stages.appearance_network import load_network
+from vosflow.pipeline.networks import load_network
 from vosflow.pipeline.task import Sources, Task
 from vosflow.progress import progress
 from vosflow.settings.shared import TrainingSettings

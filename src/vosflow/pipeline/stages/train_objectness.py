@@ -11,7 +11,7 @@ from vosflow.errors import VosflowError
 from vosflow.instances import Instances
 from vosflow.metrics.region import region_similarity
 from vosflow.models.training import Trained
-from vosflow.pipeline.stages.appearance_network import load_dino
+from vosflow.pipeline.networks import load_dino
 from vosflow.pipeline.task import Sources, Task
 from vosflow.progress import progress
 from vosflow.settings.choo import ObjectnessSettings, ObjectnessTrainingSettings

@@ -12,7 +12,7 @@ from vosflow.data.images import Frames
 from vosflow.data.sequence import VideoSequence
 from vosflow.geometry import resize
 from vosflow.models.training import Trained
-from vosflow.pipeline.stages.streams import Streams
+from vosflow.pipeline.networks import Streams
 from vosflow.pipeline.task import Inputs, Sources, Task
 from vosflow.progress import progress
 from vosflow.settings.choo import StreamTrainingSettings
