@@ -32,8 +32,9 @@ benchmark: $(READY)
 	@test -n "$(DATA)" || { echo 'Add DATA=DIR, the folder that holds DAVIS/ and FBMS/.'; exit 1; }
 	$(BIN)/pip install --quiet --no-deps vos-benchmark==0.1.0
 	$(BIN)/python benchmarks/motion_stream.py
-	for name in scoring crf adaptation interfaces track_speed overhead; do \
+	for name in scoring crf adaptation interfaces track_speed; do \
 	  $(BIN)/python benchmarks/$$name.py "$(DATA)" || exit; done
+	$(BIN)/python benchmarks/overhead.py "$(DATA)" $(if $(KEEP),--keep "$(KEEP)")
 
 lint: $(READY)
 	$(BIN)/ruff check

@@ -3,13 +3,13 @@
 
 __use_yte__: true
 __definitions__:
-  - from subprocess import getstatusoutput
+  - from snakemake_executor_plugin_slurm.job_status_query import get_min_job_age
 
 executor: slurm
 jobs: 64
 configfile: experiment.yaml
 
-# Each retry gets more memory and time, and goes on from the last sequence or checkpoint.
+# Each retry gets more memory, and goes on from the last sequence or checkpoint.
 retries: 2
 slurm-requeue: true
 keep-going: true
@@ -18,5 +18,6 @@ keep-going: true
 latency-wait: 60
 slurm-init-seconds-before-status-checks: 10
 
-# On a cluster that keeps no accounts, sacct never answers and Snakemake would wait for ever.
-slurm-status-command: ?"squeue" if getstatusoutput("sacct --noheader --jobs 1")[0] else "sacct"
+# The plugin would wait for ever on sacct's "CANCELLED by ...", and on a cluster that keeps no
+# accounts. But squeue serves only where it lists a finished job for longer than a poll can take.
+slurm-status-command: ?"squeue" if (get_min_job_age() or 0) >= 300 else "sacct"

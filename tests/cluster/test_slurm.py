@@ -105,12 +105,12 @@ def test_rules_ask_for_gpus_if_they_have_a_network_and_the_rest_stay_on_the_subm
     }
 
 
-def test_a_cancelled_job_resumes_with_more_memory_and_time(run):
+def test_a_cancelled_job_resumes_with_more_memory(run):
     first, second = (j for j in slurm_records(run) if j["Comment"] == run.cancelled["Comment"])
     assert first["JobState"] in {"CANCELLED", "FAILED"}
     assert second["JobState"] == "COMPLETED"
     assert [job["MinMemoryNode"] for job in (first, second)] == ["2500M", "5000M"]
-    assert [job["TimeLimit"] for job in (first, second)] == ["08:00:00", "16:00:00"]
+    assert [job["TimeLimit"] for job in (first, second)] == ["08:00:00"] * 2
     assert run.kept.items() <= run.archives().items()
 
 

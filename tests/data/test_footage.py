@@ -1,5 +1,6 @@
 """Users' videos and frame folders give the frames that a clean file gives, or a clear message."""
 
+import av
 import numpy as np
 import pytest
 from clips import FRAMES, save_video
@@ -62,6 +63,30 @@ def test_a_variable_rate_neither_drops_nor_repeats_frames(read, tmp_path, name):
     footage, frames = read(save_video(tmp_path / name, FRAMES, times=times))
     assert_same(frames, FRAMES)
     assert footage.seconds == pytest.approx(np.divide(times, 1000), abs=0.001)
+
+
+def test_an_avis_frames_are_evenly_timed(read, tmp_path):
+    footage, _ = read(save_video(tmp_path / "h264.avi", [FRAMES[0]] * 12))
+    assert np.diff(footage.seconds) == pytest.approx(0.04)
+
+
+def test_the_main_track_is_read_and_not_a_preview_before_it(read, tmp_path):
+    with av.open(tmp_path / "a.mkv", "w") as container:
+        tracks = {container.add_stream("libx264", 25): some for some in (FRAMES[:1], FRAMES)}
+        for stream in tracks:
+            stream.cctx.height, stream.cctx.width = FRAMES[0].shape[:2]
+        stream.disposition = av.stream.Disposition.default
+        for stream, frames in tracks.items():
+            for frame in [*(av.VideoFrame.from_ndarray(each, "rgb24") for each in frames), None]:
+                container.mux(stream.encode(frame))
+    assert len(read(tmp_path / "a.mkv")[1]) == len(FRAMES)
+
+
+def test_an_overlay_states_its_colour_matrix(tmp_path):
+    write_video(tmp_path / "a.mp4", [TimedFrame(0, FRAMES[0])], FRAMES[0].shape[:2])
+    with av.open(tmp_path / "a.mp4") as container:
+        assert next(container.decode()).colorspace == av.video.reformatter.Colorspace.ITU601
+    assert_same([each.frame for each in read_video(tmp_path / "a.mp4")], FRAMES[:1])
 
 
 def test_odd_sizes_are_kept_and_their_overlay_plays(read, tmp_path):

@@ -143,8 +143,9 @@ def test_a_deleted_run_is_logged_anew(log, client):
     assert wang.data.metrics["J_mean"] == 0.81649
 
 
-def test_a_deleted_experiment_is_restored(log, client):
+def test_a_deleted_experiment_comes_back_without_its_runs(table, log, client):
     client.delete_experiment(log()[0].info.experiment_id)
+    table.rows[0].digest = "d2"
     assert [run.info.run_name for run in log()] == ["wang", "track"]
 
 

@@ -8,9 +8,14 @@ import subprocess
 from pathlib import Path
 
 import pytest
+from clips import FRAMES, save_video
+from PIL import Image
 from project import AWKWARD_SEQUENCE, SEQUENCE, mlflow_runs
 from safetensors.numpy import load_file
 
+from vosflow.data import demo
+
+DEMO_FRAMES = sum(scene.length for scenes in demo.SPLITS.values() for scene in scenes)
 MOST_WRITES = {"crf": 12, "masks": 12, "scores": 12, "table": 60, "html_report": 4, "mlflow": 30}
 
 ON_A_FULL_DISK = """
@@ -48,6 +53,7 @@ def assert_recovers(project, finished):
         "FINISHED",
         pytest.approx(clean.iat[0, 0]),
     )
+    assert run.info.artifact_uri.startswith(project.root.resolve().as_uri())
     assert (project.root / "results/report.html").read_text().count("</html>") == 1
     assert not list(project.root.glob("results/**/.partial-*"))
 
@@ -76,6 +82,26 @@ def test_a_kill_in_training(project):
     project.run(*arguments, **config)
     assert "Resuming" in next(project.results.glob("logs/train_appearance/*")).read_text()
     assert all((load_file(file)[name] == tensor).all() for name, tensor in unbroken.items())
+
+
+def test_a_kill_while_data_is_laid_out(fresh):
+    (fresh.root / "quick.yaml").write_text("shards: 1")
+    (fresh.root / "clips").mkdir()
+    save_video(fresh.root / "clips/a.mp4", FRAMES)
+    for config, count in ({"dataset": "videos", "data": "clips"}, len(FRAMES)), ({}, DEMO_FRAMES):
+        folder = fresh.root / "results" / config.get("dataset", "demo")
+        suffer(fresh, "kill", "dataset", 8, "--until", "dataset", **config)
+        fresh.run("--until", "dataset", **config)
+        assert len([Image.open(file).load() for file in folder.rglob("*.jpg")]) == count
+    assert not list(fresh.root.glob("results/**/.partial-*"))
+
+
+def test_a_kill_in_pruning(project, finished):
+    project.run("--until", "crf", crf="{enabled: false}")
+    suffer(project, "kill", "prune", 2, "prune")
+    project.run("prune")
+    assert len(project.archives()) == len(finished.archives())
+    assert not list(project.root.glob("results/**/.partial-*"))
 
 
 def test_no_room_in_each_kind_of_job(project, finished):

@@ -139,7 +139,7 @@ def test_a_job_outside_the_plan_is_named():
 def test_a_training_that_lacks_its_data_is_named(tmp_path):
     (tmp_path / "clip.mp4").write_text("")
     graph = Graph(plan(dataset="videos", data=tmp_path, weights={"streams": "train"}))
-    with pytest.raises(VosflowError, match="need train_streams, on davis2016.*holds no DAVIS"):
+    with pytest.raises(VosflowError, match=r"need train_streams, on davis2016.*holds no DAVIS"):
         check_inputs(graph)
 
 

@@ -63,10 +63,13 @@ def lay_out(source: Source, folder: Path, settings: FootageSettings) -> Footage:
         _check(arrival, first)
         check_length(_called(source), len(files) + 1)
         files.append(_working_file(arrival, folder, settings.size))
-        seconds.append(arrival.seconds - first.seconds)
+        seconds.append(arrival.seconds)
     if not first:
         raise VosflowError(f"{_called(source)} has no frames. Give at least one.")
-    return Footage(shape=first.frame.shape[:2], files=files, seconds=seconds)
+    # AVI stamps H.264's frames in the order of decoding, which is not that of showing.
+    seconds.sort()
+    since_start = [each - seconds[0] for each in seconds]
+    return Footage(shape=first.frame.shape[:2], files=files, seconds=since_start)
 
 
 def _arrivals(source: Source) -> Iterator[Arrival]:

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 
 import av
 import numpy as np
+from av.video.reformatter import ColorRange, Colorspace
 
 from vosflow.arrays import Frame
 from vosflow.data.limits import check_length, check_size
@@ -45,8 +46,8 @@ def _opened(path: Path) -> Iterator[tuple[Any, Any]]:
     try:
         # In a relative path, FFmpeg would read whatever precedes a colon as a protocol.
         with av.open(str(path.absolute()), options=options) as container:
-            streams = (s for s in container.streams.video if not s.disposition & covers)
-            if not (stream := next(streams, None)) or not stream.cctx:
+            stream: Any = container.streams.best("video")
+            if not stream or stream.disposition & covers or not stream.cctx:
                 raise VosflowError(f"{path} has no video that can be decoded. Name a video file.")
             yield container, stream
     except av.FFmpegError as error:
@@ -108,6 +109,8 @@ def write_video(path: Path, frames: Iterable[TimedFrame], shape: tuple[int, int]
         stream = container.add_stream("libx264", FRAME_RATE, {"preset": "superfast"})
         stream.cctx.height, stream.cctx.width = (side + side % 2 for side in shape)
         stream.cctx.pix_fmt, stream.cctx.time_base = "yuv420p", CLOCK
+        # PyAV converts with this matrix. Untagged, players would assume another at large sizes.
+        stream.cctx.colorspace, stream.cctx.color_range = Colorspace.ITU601, ColorRange.MPEG
         tick = -1
         for seconds, pixels in frames:
             frame = av.VideoFrame.from_ndarray(np.pad(pixels, padding, "edge"), "rgb24")

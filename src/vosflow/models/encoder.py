@@ -8,9 +8,10 @@ from typing import Any, NamedTuple
 import timm
 from torch import Tensor, nn
 from torch.nn.functional import layer_norm
-from transformers import Dinov2Model
+from transformers import AutoConfig, Dinov2Model
 
 from vosflow.arrays import Frame
+from vosflow.errors import VosflowError
 from vosflow.models.pretrained import load_pretrained, to_batch
 from vosflow.models.runtime import Runtime
 
@@ -47,6 +48,9 @@ class DinoEncoder(Encoder):
 
     def __init__(self, encoder: Path, stem: Path, runtime: Runtime) -> None:
         super().__init__(runtime)
+        # Its relatives, such as the one with registers, would load and silently lose weights.
+        if AutoConfig.from_pretrained(encoder).model_type != "dinov2":
+            raise VosflowError(f"{encoder} is not plain DINOv2. Name one in appearance.encoder.")
         self.transformer = load_pretrained(Dinov2Model, encoder)
         self.stem = timm.create_model(
             f"local-dir:{stem}", pretrained=True, features_only=True, out_indices=[1]

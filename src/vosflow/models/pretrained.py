@@ -25,7 +25,11 @@ transformers.logging.disable_progress_bar()
 def load_pretrained(model_class: Any, folder: Path, **options: Any) -> Any:
     """Load every weight or fail: left alone, transformers fills the gaps with random values."""
     model, report = model_class.from_pretrained(
-        folder, output_loading_info=True, attn_implementation=BLOCKED, **options
+        folder,
+        dtype=torch.float32,
+        output_loading_info=True,
+        attn_implementation=BLOCKED,
+        **options,
     )
     if report["missing_keys"]:
         raise VosflowError(

@@ -17,10 +17,13 @@ class Resources:
         self.cluster = cluster
 
     def cpu(self, mem_mb: Amount, runtime: Amount) -> dict[str, Any]:
-        """`runtime` is in minutes. A job's nth attempt gets n times as much of both."""
+        """`runtime` is in minutes. A job's nth attempt gets n times the memory.
+
+        It gets no more time: it resumes, and Slurm may hold a job over the limit for ever.
+        """
         return _without_nulls(
             mem_mb=_growing(mem_mb),
-            runtime=_growing(runtime),
+            runtime=runtime,
             slurm_account=self.cluster.account,
             slurm_partition=self.cluster.partition,
         )

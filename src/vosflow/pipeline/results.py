@@ -15,7 +15,8 @@ from vosflow.pipeline.workspace import Workspace
 
 def used_settings(row: Row) -> dict[str, Any]:
     """The settings that reached a stage. Others must not make one result look like two."""
-    lineage, used = row.scores.lineage(), {}
+    lineage = row.scores.lineage()
+    used: dict[str, Any] = {}
     if settings := row.settings:
         used = {"method": settings.method, "models": settings.models_used}
         if settings.method != "track":

@@ -2,8 +2,10 @@
 
 import os
 import re
+import sqlite3
 import time
 from collections.abc import Iterator, Mapping
+from contextlib import closing
 from pathlib import Path
 from typing import Any
 from urllib.parse import quote
@@ -47,6 +49,22 @@ def create_store(path: Path) -> None:
         raise VosflowError(f"Could not make {path} ({reason}). Is the disk full?") from error
 
 
+def point_to_artifacts(path: Path, artifact_root: Path) -> None:
+    """MLflow stores absolute paths, so a store that was moved would write to its old place."""
+    values = {"new": artifact_root.resolve().as_uri(), "ours": f"file:%/{artifact_root.name}"}
+    updates = (
+        "UPDATE experiments SET artifact_location = :new WHERE artifact_location LIKE :ours",
+        "UPDATE runs SET artifact_uri = :new || '/' || run_uuid || '/artifacts'"
+        " WHERE artifact_uri LIKE :ours || '/%'",
+    )
+    try:
+        with closing(sqlite3.connect(path)) as store, store:
+            for update in updates:
+                store.execute(update, values)
+    except sqlite3.Error as error:
+        raise VosflowError(f"Could not write to {path} ({error}). Is the disk full?") from error
+
+
 def log_table(
     table: TableRecord, folder: Path, tracking_uri: str, artifact_root: Path | None
 ) -> None:
@@ -83,6 +101,10 @@ def _experiment(client: MlflowClient, name: str, artifact_root: Path | None) -> 
     if experiment.lifecycle_stage == LifecycleStage.DELETED:
         # A deleted experiment keeps its name, so no new one can take its place.
         client.restore_experiment(experiment.experiment_id)
+        # That has brought back all its runs, even those that were deleted one by one.
+        while runs := client.search_runs([experiment.experiment_id]):
+            for run in runs:
+                client.delete_run(run.info.run_id)
     return experiment.experiment_id
 
 
@@ -173,4 +195,5 @@ def _safe_name(name: str, limit: int = 100) -> str:
 def _without_credentials(text: str) -> str:
     """Drop the user, password and query from every address in `text`."""
     text = re.sub(r"(?<=://)\S*@", "", text)
-    return re.sub(r"\?[\w.-]+=\S*", "", text)
+    # But for that of `sqlite_uri`, without which an address that MLflow says to upgrade is wrong.
+    return re.sub(r"\?(?!uri=true\b(?!&))[\w.-]+=\S*", "", text)

@@ -1,7 +1,8 @@
 """What a run works on, and where."""
 
-from typing import Literal
+from typing import Annotated, Literal
 
+from pydantic import Field
 from pydantic import PositiveInt as Size
 
 from vosflow.data.datasets import Dataset
@@ -24,7 +25,8 @@ class ClusterSettings(Section):
     partition: str | None
     gpus: bool
     gpu_partition: str | None
-    gpu_model: str | None
+    gpu_model: Annotated[str, Field(pattern=r"^[A-Za-z0-9_.]+$")] | None
+    """Snakemake's Slurm plugin refuses other characters, but only once it submits."""
     cpus: Size
 
 

@@ -61,7 +61,7 @@ class TrackingJob(CommonJob):
             self._log()
 
     def _log(self) -> None:
-        from vosflow.report.tracking import create_store, log_table, sqlite_uri
+        from vosflow.report.tracking import create_store, log_table, point_to_artifacts, sqlite_uri
 
         if self.store_is_damaged:
             raise VosflowError(
@@ -73,8 +73,11 @@ class TrackingJob(CommonJob):
             for marker in self.marker.parent.glob("*.done"):
                 marker.unlink()
             create_store(self.database)
-        is_database = not self.users_uri or "sql" in self.users_uri.partition(":")[0]
-        artifacts = self.space.run.results / "mlflow-artifacts" if is_database else None
+        artifacts = self.space.run.results / "mlflow-artifacts"
+        if not self.users_uri:
+            point_to_artifacts(self.database, artifacts)
+        uri = self.users_uri or sqlite_uri(self.database)
+        is_database = "sql" in uri.partition(":")[0]
         for job in self.tables:
             record = TableRecord.model_validate_json((job.folder / f"{job.key}.json").read_bytes())
-            log_table(record, job.folder, self.users_uri or sqlite_uri(self.database), artifacts)
+            log_table(record, job.folder, uri, artifacts if is_database else None)
