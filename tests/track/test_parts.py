@@ -142,6 +142,7 @@ def test_an_object_that_got_away_is_seeded_again_from_one_keyframe(defaults):
     agenda = Agenda(range(3), lambda i: [trail[i]], 3, Coverage(SHAPE), defaults.track.selection)
     follow(agenda, trail, trail[:2])
     assert agenda.next_trail() == trail[2:]
+    assert set(agenda.witnesses(trail[2:], trail[2])) == set(trail[:2])
     follow(agenda, trail[2:], trail[2:])
     assert agenda.next_trail() == []
 

@@ -5,7 +5,7 @@ from collections.abc import Callable, Collection, Iterable
 from vosflow.settings.track import SelectionSettings
 from vosflow.track.coverage import Coverage
 from vosflow.track.movers import Mover
-from vosflow.track.trails import Trail, best_trail
+from vosflow.track.trails import Trail, best_trail, by_promise
 
 SECOND_OPINION = 2
 """Frames between a keyframe and the one that is added to confirm it."""
@@ -27,6 +27,7 @@ class Agenda:
         self._strongest: dict[int, Mover] = {}
         self._covered_area: dict[int, int] = {}
         self._followed_as: dict[Mover, int] = {}
+        self._trail_of: dict[Mover, Trail] = {}
         self._unquestioned = list(keyframes)
         for index in self._unquestioned:
             self._look_at(index)
@@ -35,11 +36,17 @@ class Agenda:
         """Empty when nothing that matters is left."""
         return self._major() or self._lost() or self._companion() or self._steady() or self._brief()
 
+    def witnesses(self, trail: Trail, seed: Mover) -> list[Mover]:
+        """The most promising first. An object that got away has those of its first trail."""
+        others = trail if len(trail) > 1 else self._trail_of.get(seed, [])
+        return [mover for mover in by_promise(others) if mover is not seed]
+
     def check_off(self, trail: Trail, seed: Mover, visited: Collection[int]) -> None:
         """Call it when the trail has been followed from the seed, over the visited frames."""
         is_followed = self.coverage.explains(seed.index, seed.main_part(seed.label))
         if is_followed and not seed.is_doubtful:
             self._followed_as |= {m: seed.label for m in trail if seed.label in m.parts.classes}
+        self._trail_of = dict.fromkeys(trail, trail) | self._trail_of
         self._open[seed.index].remove(seed)
         for index in self._open.keys() & visited:
             self._keep_unexplained(index, self._open[index])

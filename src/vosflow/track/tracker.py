@@ -64,10 +64,11 @@ class Tracker:
             yield index, coverage[index]  # Still empty, but it shows progress on a long shot.
         agenda = Agenda(chosen, movers_on, len(shot.flows), coverage, settings.selection)
         while trail := agenda.next_trail():
-            (seed, *witnesses), visited = by_promise(trail), []
-            mask, is_confirmed = self._outline(shot, seed, witnesses[: effort.witnesses])
-            # The first object needs no confirmation: it may only have changed beyond recognition.
-            if is_confirmed or not coverage:
+            seed, visited = by_promise(trail)[0], []
+            witnesses = agenda.witnesses(trail, seed)[: effort.witnesses]
+            mask, is_confirmed = self._outline(shot, seed, witnesses)
+            # The first object, or one that got away, may only have changed beyond recognition.
+            if is_confirmed or not coverage or len(trail) == 1:
                 for index, found in self._follow(shot, trail, seed.index, mask, coverage):
                     coverage.add(index, found)
                     visited.append(index)
