@@ -63,8 +63,8 @@ def write_davis(source: VideoSequence, case: Case, folder: Path) -> Path:
 
 def segmenting(source: VideoSequence, case: Case, folder: Path) -> Iterator[tuple[str, Cost]]:
     video = write_clip(source, case, folder)
-    yield "segment", cost_of(*VOSFLOW, "segment", video, "-o", folder, "--quality=fast")
-    yield "Python call", cost_of(sys.executable, "-c", CALL, video)
+    yield "segment", cost_of(*VOSFLOW, "segment", video, "-o", folder)
+    yield "Python call, fast", cost_of(sys.executable, "-c", CALL, video)
     if case.frames < 100:
         yield "Workflow, four methods", cost_of(*RUN, "dataset=videos", "data=videos", cwd=folder)
         stages = core_seconds(folder / "results").most_common()
@@ -80,20 +80,24 @@ def scoring(source: VideoSequence, case: Case, folder: Path) -> Iterator[tuple[s
         yield name, cost_of(*RUN, "dataset=davis2016", "data=.", "rows=[given]", cwd=folder)
 
 
+def row(name: str, case: str, cost: Cost) -> list[object]:
+    return [name, case, cost.seconds, round(cost.megabytes)]
+
+
 def main() -> None:
     (source,) = load_sequences("fbms", parser_for(__doc__).parse_args().data, "dev", ["horses03"])
     rows = [
-        ["--help", "", cost_of(*VOSFLOW, "--help").seconds],
-        ["A wrong argument", "", cost_of(*VOSFLOW, "segment", "--x", status=2).seconds],
+        row("--help", "", cost_of(*VOSFLOW, "--help")),
+        row("A wrong argument", "", cost_of(*VOSFLOW, "segment", "--x", status=2)),
     ]
     sizes = [(10, "240p"), (10, "4K"), (2000, "240p")]
-    plans = [(segmenting, Case(1, *size)) for size in sizes]
+    plans = [(segmenting, Case(1, *size)) for size in sorted([*sizes, (100, "240p")])]
     plans += [(scoring, Case(2, *size)) for size in sizes] + [(scoring, Case(500, *sizes[0]))]
     for measure, case in plans:
         with TemporaryDirectory() as folder:
             costs = measure(source, case, Path(folder))
-            rows += [[name, str(case), cost.seconds] for name, cost in costs]
-    show(["", "Input", "Seconds"], rows, "`segment` and the call are at quality=fast.")
+            rows += [row(name, str(case), cost) for name, cost in costs]
+    show(["", "Input", "Seconds", "Peak MB"], rows)
 
 
 if __name__ == "__main__":
