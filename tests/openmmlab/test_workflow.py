@@ -1,6 +1,10 @@
 """All three methods with the OpenMMLab models. The weights are random, and so are the scores."""
 
 import json
+import os
+import signal
+import time
+import zipfile
 from dataclasses import replace
 
 import pytest
@@ -61,6 +65,19 @@ def test_the_artifacts_are_those_of_the_portable_models(project):
     # Else DeepLab and the adaptation would have had nothing to do.
     assert all(archive.indices for archive in archives(project, "mmseg"))
     assert all(archive.read(1, "probability").any() for archive in archives(project, "adaptation"))
+
+
+def test_an_export_that_a_kill_cut_short_is_made_again(project, tmp_path):
+    copy, arguments = project.copy(tmp_path / "copy"), ("--until", "mmseg_export")
+    (file,) = copy.results.glob("artifacts/mmseg_export/*/network.pt")
+    os.truncate(file, 1000)
+    with copy.start(*arguments, **project.settings) as run:
+        while run.poll() is None and not list(file.parent.glob(".partial-*/network.pt")):
+            time.sleep(0.01)
+        os.killpg(run.pid, signal.SIGKILL)
+    copy.run(*arguments, **project.settings)
+    assert zipfile.ZipFile(file).testzip() is None
+    assert not list(file.parent.glob(".partial-*"))
 
 
 def test_the_trainings_start_from_the_checkpoints_and_change_them(project, networks):

@@ -18,6 +18,12 @@ from vosflow.data import demo
 DEMO_FRAMES = sum(scene.length for scenes in demo.SPLITS.values() for scene in scenes)
 MOST_WRITES = {"crf": 12, "masks": 12, "scores": 12, "table": 60, "html_report": 4, "mlflow": 30}
 
+INSTALLER = """#!/bin/sh -e
+mkdir "$5"
+test -e killed || { touch killed; kill -KILL 0; }
+touch "$5/whole"
+"""
+
 ON_A_FULL_DISK = """
 mv results kept && mkdir results && mount -t tmpfs -o size=40m none results && cp -a kept/. results
 head -c 40m /dev/zero > results/filler; truncate -s -40k results/filler
@@ -94,6 +100,17 @@ def test_a_kill_while_data_is_laid_out(fresh):
         fresh.run("--until", "dataset", **config)
         assert len([Image.open(file).load() for file in folder.rglob("*.jpg")]) == count
     assert not list(fresh.root.glob("results/**/.partial-*"))
+
+
+def test_an_environment_that_a_kill_cut_short_is_built_again(fresh):
+    (installer := fresh.root / "bin/micromamba").parent.mkdir()
+    installer.write_text(INSTALLER)
+    installer.chmod(0o755)
+    arguments, config = ("--until", "environment"), {"roles": "{flow: openmmlab}"}
+    variables = {"PATH": f"{installer.parent}:{os.environ['PATH']}"}
+    assert fresh.attempt(*arguments, environment=variables, **config).code == -signal.SIGKILL
+    fresh.run(*arguments, environment=variables, **config)
+    assert len(list(fresh.root.glob("results/envs/*/whole"))) == 1
 
 
 def test_a_kill_in_pruning(project, finished):
