@@ -289,7 +289,7 @@ track:
       sizes: [448]
       detail: 1.8
       stride: 3
-      min_agreement: 0.5
+      min_agreement: 0.75
       memories: 1
     balanced:
       keyframe_gap: 14
@@ -325,6 +325,7 @@ track:
     # the share of the other parts that its outline holds.
     completion: 0.8
     doubtful_objectness: 0.4  # For furniture, and for what only motion has proposed
+    max_contours: 30  # Such an outline counts for less if it has more specks and holes than this.
     min_motion_iou: 0.4  # Replaces proposals.min_motion_iou, as other keyframes must agree too.
     # A further object needs these shares of a keyframe's best evidence, and of its area so far.
     min_evidence: 0.25

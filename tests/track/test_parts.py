@@ -6,7 +6,7 @@ from shapes import rectangle
 
 from vosflow.data import demo
 from vosflow.geometry import bounding_box, dilate
-from vosflow.instances import NO_CLASS
+from vosflow.instances import NO_CLASS, Instances
 from vosflow.metrics.region import region_similarity
 from vosflow.models.sam_memory import Sighting
 from vosflow.track.agenda import Agenda
@@ -15,7 +15,7 @@ from vosflow.track.consensus import vote
 from vosflow.track.coverage import Coverage
 from vosflow.track.following import steadiest
 from vosflow.track.keyframes import choose_keyframes, spaced
-from vosflow.track.movers import Keyframe, Mover
+from vosflow.track.movers import Keyframe, Mover, find_movers
 from vosflow.track.packed import PackedMasks
 from vosflow.track.shots import find_shots
 from vosflow.track.trails import best_trail, box_at, by_promise
@@ -165,6 +165,30 @@ def test_a_still_neighbour_in_the_flows_bleed_is_not_restless():
         np.array([cup, neighbour])
     )
     assert moving > 1 > 0 > still
+
+
+def test_a_swimmer_outweighs_the_ripples_that_fill_the_motion_mask(defaults):
+    scene = demo.Scene("", demo.CUP, demo.GRASS, 90, (100, 70), (0, 0), (6, 0), (0, 0), 2)
+    (frame, cup), (following, _) = demo.render(scene)
+    water = rectangle(190, 20, 420, 220, shape=cup.shape)
+    frayed = water & (np.random.default_rng(0).random(cup.shape) > 0.01)
+    # The water seems to move at all only because these frames differ there too.
+    following = np.where(water[..., None], np.roll(frame, 1, axis=1), following)
+    flow = np.float32([1, 0]) * (6 * cup + water)[..., None]
+    following[water] += np.random.default_rng(1).integers(0, 8, (water.sum(), 3), np.uint8)
+    motion = water | cup & (np.arange(cup.shape[0]) % 4 == 0)[:, None]
+    masks = np.array([cup, frayed])
+    boxes = np.array([bounding_box(mask) for mask in masks])
+    proposals = Instances(masks, boxes, np.float32([1, 0]), np.array([PERSON, NO_CLASS]))
+    keyframe = Keyframe(0, frame, following, flow.astype(np.float32), motion)
+    swimmer, ripples = find_movers(keyframe, proposals, defaults.track.selection)
+    assert (swimmer.label, ripples.label) == (PERSON, NO_CLASS)
+
+
+def test_a_small_object_may_travel_further_between_distant_keyframes():
+    start = mover(0, 0.5, 100, side=30)
+    assert len(best_trail([[start], [mover(24, 0.5, 300, side=30)]])) == 2
+    assert not best_trail([[start], [mover(4, 0.5, 300, side=30)]])
 
 
 corners = st.tuples(st.integers(0, 850), st.integers(0, 476))

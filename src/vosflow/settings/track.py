@@ -24,6 +24,7 @@ class SelectionSettings(Section):
     part_restlessness: NonNegative
     completion: Share
     doubtful_objectness: Share
+    max_contours: Size
     min_motion_iou: Share
     min_evidence: Share
     min_area: Share

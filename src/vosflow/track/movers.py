@@ -18,7 +18,6 @@ from vosflow.models.proposals import is_detected_too
 from vosflow.motion import camera_flow
 from vosflow.settings.track import SelectionSettings
 from vosflow.track.packed import PackedMasks
-from vosflow.wang.pseudo_truth import moving_instances
 
 DOUBTFUL = (NO_CLASS, *FIXTURES)
 
@@ -99,7 +98,7 @@ def find_movers(
     keyframe: Keyframe, proposals: Instances, settings: SelectionSettings
 ) -> list[Mover]:
     """The proposal that best fits the motion gathers its parts, and then the best of the rest."""
-    moving = moving_instances(proposals, keyframe.motion, settings.overlap)
+    moving = _moving(keyframe, proposals, settings.overlap)
     restless, trust = keyframe.restlessness(moving.masks), _objectness(moving, settings)
     pixel_map = keyframe.motion.astype(np.float32)
     scores = np.array([instance_iou(mask, pixel_map) for mask in moving.masks]) * trust
@@ -133,6 +132,13 @@ def find_movers(
     return movers
 
 
+def _moving(keyframe: Keyframe, proposals: Instances, overlap: float) -> Instances:
+    """Wang's Eq. 1. But ripples can fill the motion mask, and leave out the swimmer among them."""
+    (typical,) = keyframe.restlessness(keyframe.motion[None])
+    stands_out = keyframe.restlessness(proposals.masks) > typical
+    return proposals[share_inside(proposals.masks, keyframe.motion) > overlap * ~stands_out]
+
+
 def _completes(mask: Mask, known: Mask, keyframe: Keyframe, settings: SelectionSettings) -> bool:
     """Whether a mask adds a part with no class, such as a cart, and not a shadow or a splash."""
     added = mask & ~dilate(known, settings.gap)
@@ -144,12 +150,20 @@ def _completes(mask: Mask, known: Mask, keyframe: Keyframe, settings: SelectionS
 
 
 def _objectness(proposals: Instances, settings: SelectionSettings) -> NDArray[np.float64]:
-    """Water, smoke and parallax also give outlines that move, mostly out to the frame's edges."""
+    """Water, smoke and parallax also give outlines that move.
+
+    These mostly reach the frame's edges, and fray into specks, as SAM 2 finds no edge to follow.
+    """
     masks = proposals.masks
     edges = masks[:, 0], masks[:, -1], masks[:, :, 0], masks[:, :, -1]
     touched = np.sum([edge.any(axis=1) for edge in edges], axis=0)
     is_doubtful = np.isin(proposals.classes, DOUBTFUL)
-    return np.where(is_doubtful, settings.doubtful_objectness / 3**touched, proposals.scores)
+    contours = [
+        len(cv2.findContours(mask.view(np.uint8), cv2.RETR_LIST, cv2.CHAIN_APPROX_SIMPLE)[0])
+        for mask in masks
+    ]
+    doubt = 3**touched * np.maximum(np.divide(contours, settings.max_contours), 1) ** 2
+    return np.where(is_doubtful, settings.doubtful_objectness / doubt, proposals.scores)
 
 
 def _connected(

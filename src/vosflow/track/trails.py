@@ -14,7 +14,7 @@ Trail = list[Mover]
 MAX_GROWTH = 3
 """Of the area, from one keyframe to the next."""
 
-MIN_REACH = 100
+MIN_REACH, REACH_PER_FRAME = 100, 8
 """In pixels. A small object soon moves further than its own size."""
 
 LOOK_BACK = 2
@@ -25,7 +25,8 @@ def may_follow(earlier: Mover, later: Mover) -> bool:
     """Their sizes are alike, and little more than their own size lies between them."""
     gaps = np.maximum(earlier.box[:2], later.box[:2]) - np.minimum(earlier.box[2:], later.box[2:])
     reach = max(*(earlier.box[2:] - earlier.box[:2]), *(later.box[2:] - later.box[:2]))
-    reach = max(reach, MIN_REACH * pixel_scale(later.part_masks.shape[1:]))
+    travel = max(MIN_REACH, REACH_PER_FRAME * (later.index - earlier.index))
+    reach = max(reach, travel * pixel_scale(later.part_masks.shape[1:]))
     return gaps.max() <= reach and 1 / MAX_GROWTH <= later.area / earlier.area <= MAX_GROWTH
 
 
