@@ -1,4 +1,4 @@
-"""All three methods with the OpenMMLab models. The weights are random, and so are the scores."""
+"""All four methods with the OpenMMLab models. The weights are random, and so are the scores."""
 
 import json
 import os
@@ -51,7 +51,7 @@ def test_every_method_runs_through_all_three_libraries(project):
     assert not {"flow", "proposals", "train_objectness"} & rules
     assert project.table().index.tolist() == ["choo", "wang", "chain", "track"]
     assert project.table()["JF_mean"].between(0, 1).all()
-    assert len(project.masks()) == 3 * 3
+    assert len(project.masks()) == 4 * 3
     assert "Models: openmmlab" in (project.results / "tables/compare.md").read_text()
     assert not project.run("-n", **project.settings).rules
 
