@@ -1,4 +1,7 @@
 import os
+import threading
+from functools import partial
+from http.server import HTTPServer, SimpleHTTPRequestHandler
 from pathlib import Path
 
 import numpy as np
@@ -19,14 +22,28 @@ settings.load_profile("vosflow")
 
 def pytest_collection_modifyitems(items):
     """The longest files come first, so that no worker is left with one at the end."""
-    items.sort(key=lambda item: (item.path.name != "test_tables.py", "workflow" not in item.nodeid))
+    longest = ("test_tables.py", "test_install.py", "test_situations.py")
+    items.sort(
+        key=lambda item: (item.path.name not in longest, item.path.parent.name != "workflow")
+    )
 
 
 @pytest.fixture(scope="session")
 def real_data():
     if not (folder := os.environ.get("VOSFLOW_TEST_DATA")):
-        pytest.skip("needs real data: set VOSFLOW_TEST_DATA to a folder with DAVIS/ and published/")
+        pytest.skip("needs real data: set VOSFLOW_TEST_DATA, as docs/metrics.md describes")
     return Path(folder)
+
+
+@pytest.fixture
+def served(tmp_path, monkeypatch):
+    """The address at which a server of our own offers the files in `tmp_path`."""
+    monkeypatch.setenv("no_proxy", "127.0.0.1")
+    handler = partial(SimpleHTTPRequestHandler, directory=tmp_path)
+    with HTTPServer(("127.0.0.1", 0), handler) as server:
+        threading.Thread(target=server.serve_forever, daemon=True).start()
+        yield f"http://127.0.0.1:{server.server_port}"
+        server.shutdown()
 
 
 @pytest.fixture

@@ -5,6 +5,7 @@ import re
 import shutil
 import subprocess
 import sys
+from collections import Counter
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -51,9 +52,13 @@ class Outcome:
     output: str
 
     @property
+    def jobs(self):
+        """How many jobs of each rule Snakemake ran, or would run."""
+        return Counter(re.findall(r"^(?:local)?rule (\w+):$", self.output, re.MULTILINE))
+
+    @property
     def rules(self):
-        """The rules that Snakemake ran, or would run."""
-        return set(re.findall(r"^(?:local)?rule (\w+):$", self.output, re.MULTILINE))
+        return set(self.jobs)
 
 
 class Project:

@@ -19,34 +19,37 @@ def call(*command, cwd=None):
     return done.stdout
 
 
-def wheel(folder):
-    call(sys.executable, "-m", "build", "--no-isolation", "--outdir", folder, CHECKOUT)
-    return next(folder.glob("*.whl")), "v0."
-
-
-def git_address(folder):
-    if not (CHECKOUT / ".git").exists() or not shutil.which("git"):
-        pytest.skip("needs git, and a checkout")
-    return f"git+{CHECKOUT.as_uri()}", call("git", "rev-parse", "HEAD", cwd=CHECKOUT).strip()
-
-
-@pytest.mark.parametrize("source", [wheel, git_address])
-def test_the_commands_work_from_an_installed_package(source, tmp_path):
-    requirement, commit = source(tmp_path / "dist")
-    home, work = tmp_path / "venv", tmp_path / "my work"
+def install(requirement, home):
+    """Give the folder of the packages."""
     venv.create(home, symlinks=True)
     (packages,) = home.glob("lib/python*/site-packages")
     (packages / "dependencies.pth").write_text(sysconfig.get_path("purelib"))
     offline = ["--no-deps", "--no-build-isolation", "--no-index", "--ignore-installed"]
     call(home / "bin/python", "-m", "pip", "install", *offline, requirement)
     assert not (packages / "vosflow/workflow").is_symlink()
+    return packages
+
+
+def test_an_install_from_git_names_its_commit(tmp_path):
+    if not (CHECKOUT / ".git").exists() or not shutil.which("git"):
+        pytest.skip("needs git, and a checkout")
+    install(f"git+{CHECKOUT.as_uri()}", tmp_path)
+    script = "from vosflow.provenance import commit; print(commit())"
+    named = call(tmp_path / "bin/python", "-c", script, cwd=tmp_path)
+    assert named == call("git", "rev-parse", "HEAD", cwd=CHECKOUT)
+
+
+def test_the_commands_work_from_an_installed_package(tmp_path):
+    home, work = tmp_path / "venv", tmp_path / "my work"
+    call(sys.executable, "-m", "build", "--no-isolation", "--outdir", tmp_path, CHECKOUT)
+    packages = install(next(tmp_path.glob("*.whl")), home)
 
     write_tiny_run(work)
     vosflow = home / "bin/vosflow"
     call(vosflow, "run", "--cores", "2", "--configfile", "quick.yaml", cwd=work)
     table = pd.read_csv(work / "results/demo/tables/compare.csv", index_col="row")
     assert table.index.tolist() == ["choo", "wang", "chain", "track"]
-    assert table["commit"].str.startswith(commit).all()
+    assert table["commit"].str.startswith("v0.").all()
     assert table["J_mean"].min() > 0.8
 
     evaluate = ["evaluate", "results/demo/masks/wang", "--dataset", "demo", "--data", "my data"]

@@ -23,6 +23,9 @@ def test_prominence_is_the_height_above_the_best_way_out():
     field[2] = [0, 3, 2, 5, 1, 1, 4, 1, 0]
     assert prominence(field)[2].tolist() == field[2].tolist()
     assert prominence(field + 7)[2].tolist() == field[2].tolist()
+    # A ridge of 2 now leads from the peak of 5 to a border that is as high.
+    field[:2] = 2
+    assert prominence(field)[2].tolist() == [0, 1, 0, 3, 0, 0, 2, 0, 0]
 
 
 @pytest.mark.parametrize("camera", CAMERAS)

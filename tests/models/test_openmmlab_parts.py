@@ -1,9 +1,6 @@
 """What of the OpenMMLab path runs without its environments. tests/openmmlab/ has the rest."""
 
 import hashlib
-import threading
-from functools import partial
-from http.server import HTTPServer, SimpleHTTPRequestHandler
 
 import numpy as np
 import pytest
@@ -55,23 +52,20 @@ def test_a_checkpoint_of_another_network_is_refused(tmp_path, saved, message):
         load_checkpoint(nn.Sequential(nn.Linear(2, 2), nn.Linear(2, 2)), tmp_path / "other.pth")
 
 
-def test_a_checkpoint_is_downloaded_once_and_only_if_it_matches_its_name(tmp_path, monkeypatch):
+def test_a_checkpoint_is_downloaded_once_and_only_if_it_matches_its_name(
+    tmp_path, monkeypatch, served
+):
     monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "cache"))
-    monkeypatch.setenv("no_proxy", "127.0.0.1")
     sha256 = hashlib.sha256(b"weights").hexdigest()
     file = tmp_path / f"model-{sha256[:8]}.pth"
-    with HTTPServer(
-        ("127.0.0.1", 0), partial(SimpleHTTPRequestHandler, directory=tmp_path)
-    ) as server:
-        threading.Thread(target=server.serve_forever, daemon=True).start()
-        url = f"http://127.0.0.1:{server.server_port}/{file.name}"
-        file.write_bytes(b"weig")
-        with pytest.raises(VosflowError, match="checksum"):
-            fetch(url)
-        file.write_bytes(b"weights")
-        checkpoint = fetch(url)
-        server.shutdown()
+    url = f"{served}/{file.name}"
+    file.write_bytes(b"weig")
+    with pytest.raises(VosflowError, match="checksum"):
+        fetch(url)
+    file.write_bytes(b"weights")
+    checkpoint = fetch(url)
+    file.write_bytes(b"changed")
     assert fetch(url) == checkpoint
-    assert checkpoint.revision == fetch(str(file)).revision == sha256[:16]
+    assert checkpoint.revision == fetch(str(checkpoint.path)).revision == sha256[:16]
     with pytest.raises(VosflowError, match=r"gone\.pth does not exist"):
         fetch(str(tmp_path / "gone.pth"))

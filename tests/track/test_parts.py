@@ -2,11 +2,11 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from shapes import rectangle
+from shapes import SHAPE, instances, rectangle
 
 from vosflow.data import demo
 from vosflow.geometry import bounding_box, dilate
-from vosflow.instances import NO_CLASS, Instances
+from vosflow.instances import NO_CLASS
 from vosflow.metrics.region import region_similarity
 from vosflow.models.sam_memory import Sighting
 from vosflow.track.agenda import Agenda
@@ -22,7 +22,7 @@ from vosflow.track.trails import best_trail, box_at, by_promise
 from vosflow.track.window import ZoomWindow, is_cut_off
 
 PERSON = 1
-SHAPE = (480, 854)
+SLIDING_CUP = demo.Scene("", demo.CUP, demo.GRASS, 90, (100, 70), (0, 0), (6, 0), (0, 0), 2)
 CUP_FRAMES, CUP = zip(*demo.render(demo.SPLITS["val"][1]), strict=True)
 
 
@@ -157,8 +157,7 @@ def test_one_keyframe_gets_a_second_opinion(defaults, seen_on, expected):
 
 
 def test_a_still_neighbour_in_the_flows_bleed_is_not_restless():
-    scene = demo.Scene("", demo.CUP, demo.GRASS, 90, (100, 70), (0, 0), (6, 0), (0, 0), 2)
-    (frame, cup), (following, _) = demo.render(scene)
+    (frame, cup), (following, _) = demo.render(SLIDING_CUP)
     neighbour = rectangle(110, 165, 170, 190, shape=cup.shape)
     flow = (cup | neighbour)[..., None] * np.array([6, 0], np.float32)
     moving, still = Keyframe(0, frame, following, flow, cup).restlessness(
@@ -168,18 +167,15 @@ def test_a_still_neighbour_in_the_flows_bleed_is_not_restless():
 
 
 def test_a_swimmer_outweighs_the_ripples_that_fill_the_motion_mask(defaults):
-    scene = demo.Scene("", demo.CUP, demo.GRASS, 90, (100, 70), (0, 0), (6, 0), (0, 0), 2)
-    (frame, cup), (following, _) = demo.render(scene)
+    (frame, cup), (following, _) = demo.render(SLIDING_CUP)
     water = rectangle(190, 20, 420, 220, shape=cup.shape)
     frayed = water & (np.random.default_rng(0).random(cup.shape) > 0.01)
-    # The water seems to move at all only because these frames differ there too.
-    following = np.where(water[..., None], np.roll(frame, 1, axis=1), following)
     flow = np.float32([1, 0]) * (6 * cup + water)[..., None]
+    # The water drifts by a pixel, and glitters, so that no flow explains it well.
+    following[water] = np.roll(frame, 1, axis=1)[water]
     following[water] += np.random.default_rng(1).integers(0, 8, (water.sum(), 3), np.uint8)
     motion = water | cup & (np.arange(cup.shape[0]) % 4 == 0)[:, None]
-    masks = np.array([cup, frayed])
-    boxes = np.array([bounding_box(mask) for mask in masks])
-    proposals = Instances(masks, boxes, np.float32([1, 0]), np.array([PERSON, NO_CLASS]))
+    proposals = instances(cup, frayed, scores=[1, 0], classes=[PERSON, NO_CLASS])
     keyframe = Keyframe(0, frame, following, flow.astype(np.float32), motion)
     swimmer, ripples = find_movers(keyframe, proposals, defaults.track.selection)
     assert (swimmer.label, ripples.label) == (PERSON, NO_CLASS)

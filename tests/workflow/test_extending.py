@@ -2,56 +2,24 @@
 
 import json
 import os
+import re
 import shutil
 
 import cv2
 import numpy as np
 import pytest
-from project import SEQUENCE
+from project import CHECKOUT, SEQUENCE
 
 from vosflow.data.archive import Archive
 
-MODELS = """
-import cv2
-import numpy as np
-from torch.nn.functional import avg_pool2d
-
-from vosflow.instances import NO_CLASS, Instances
-from vosflow.models.encoder import Encoder, Features
-
-
-class Farneback:
-    def __init__(self, runtime):
-        pass
-
-    def __call__(self, first, second):
-        first, second = (cv2.cvtColor(frame, cv2.COLOR_RGB2GRAY) for frame in (first, second))
-        return cv2.calcOpticalFlowFarneback(first, second, None, 0.5, 4, 15, 3, 5, 1.2, 0)
-
+DOCUMENTED = re.search(r"```python\n(.*?)```", (CHECKOUT / "docs/extending.md").read_text(), re.S)[
+    1
+]
+MODELS = f"""{DOCUMENTED}
 
 class ChannelsFirst(Farneback):
     def __call__(self, first, second):
         return super().__call__(first, second).transpose(2, 0, 1)
-
-
-class LeftHalf:
-    def __init__(self, runtime):
-        pass
-
-    def __call__(self, frame):
-        height, width, _ = frame.shape
-        masks = np.zeros((1, height, width), bool)
-        masks[:, :, : width // 2] = True
-        boxes = np.array([[0, 0, width // 2, height]], np.float32)
-        return Instances(masks, boxes, np.ones(1, np.float32), np.array([NO_CLASS]))
-
-
-class Colours(Encoder):
-    channels = (3, 3)
-
-    def forward(self, images, patches):
-        batch = self.batch(images, patches, 8)
-        return Features(avg_pool2d(batch, 2), avg_pool2d(batch, 8))
 """
 TABLE = """
 title: Mine

@@ -1,8 +1,5 @@
 import shutil
-import threading
 from dataclasses import replace
-from functools import partial
-from http.server import HTTPServer, SimpleHTTPRequestHandler
 
 import pandas as pd
 import pytest
@@ -34,14 +31,10 @@ def test_fbms_is_scored_on_its_annotated_frames(with_fbms):
     assert "starts from the DAVIS network" in footer
 
 
-def test_without_data_only_the_archive_of_the_split_is_downloaded(with_fbms, tmp_path):
+def test_without_data_only_the_archive_of_the_split_is_downloaded(with_fbms, tmp_path, served):
     shutil.make_archive(tmp_path / "FBMS_Testset", "zip", with_fbms.davis.with_name("FBMS"))
-    handler = partial(SimpleHTTPRequestHandler, directory=tmp_path)
-    with HTTPServer(("127.0.0.1", 0), handler) as server:
-        threading.Thread(target=server.serve_forever, daemon=True).start()
-        url = f"http://127.0.0.1:{server.server_port}/FBMS_Testset.zip"
-        downloads = f"{{fbms_test: '{url}', fbms_train: '{url}.absent', davis2016: '{url}.absent'}}"
-        (with_fbms.root / "quick.yaml").write_text(f"{{dataset: fbms, downloads: {downloads}}}")
-        with_fbms.run("--until", "flow", environment={"no_proxy": "127.0.0.1"})
-        server.shutdown()
+    url = f"{served}/FBMS_Testset.zip"
+    downloads = f"{{fbms_test: '{url}', fbms_train: '{url}.absent', davis2016: '{url}.absent'}}"
+    (with_fbms.root / "quick.yaml").write_text(f"{{dataset: fbms, downloads: {downloads}}}")
+    with_fbms.run("--until", "flow")
     assert list(with_fbms.root.glob("results/fbms/artifacts/flow/*/cup.npz"))

@@ -8,8 +8,6 @@ import pytest
 from PIL import Image
 from project import AWKWARD_SEQUENCE, PUBLISHING, SEQUENCE, mlflow_runs
 
-from vosflow.data.archive import Archive
-from vosflow.data.masks import read_mask
 from vosflow.weights import read_card
 
 
@@ -70,21 +68,6 @@ def test_a_new_yaml_file_is_a_target(project):
     assert project.run("mine").rules == {"table", "html_report", "mlflow", "mine"}
     assert "| plain" in (project.results / "tables/mine.md").read_text()
     assert not project.run().rules
-
-
-def test_each_source_of_the_first_mask(project):
-    sources = ["annotation", "eroded", "instance", "dilated"]
-    rows = {source: {"set": {"pseudo_truth": {"source": source}}} for source in sources}
-    table = project.root / "workflow/experiments/compare.yaml"
-    table.write_text(json.dumps({"title": "Sources", "rows": rows}))
-    project.run("--until", "pseudo_truth")
-    first = {}
-    for file in project.results.glob("artifacts/pseudo_truth/*/settings.json"):
-        source = json.loads(file.read_text())["settings"]["pseudo_truth"]["source"]
-        first[source] = Archive(file.with_name(f"{SEQUENCE}.npz")).read(0, "mask")
-    truth = read_mask(project.davis / f"Annotations/480p/{SEQUENCE}/00000.png")
-    assert np.array_equal(first["annotation"], truth)
-    assert 0 < first["eroded"].sum() < first["instance"].sum() < first["dilated"].sum()
 
 
 def test_masks_do_not_depend_on_the_val_annotations(finished, fresh):

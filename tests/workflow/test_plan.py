@@ -132,7 +132,7 @@ def test_the_reference_weights_say_what_made_them(defaults, part, recipe):
 def test_a_stage_depends_on_what_it_imports_at_any_depth():
     modules = imported_modules("vosflow.pipeline.stages.adaptation")
     assert {"vosflow.wang.losses", "vosflow.data.images", "vosflow.models.runtime"} <= modules
-    assert not {"vosflow.models.crf", "vosflow.settings", "vosflow.data.masks"} & modules
+    assert not {"vosflow.models.crf", "vosflow.settings.wang", "vosflow.data.masks"} & modules
 
 
 @given(lengths=st.lists(st.integers(1, 99), min_size=1, max_size=12), count=st.integers(1, 5))

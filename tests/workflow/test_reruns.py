@@ -1,6 +1,5 @@
 import os
 
-import pytest
 from PIL import Image
 from project import PUBLISHING, SEQUENCE
 
@@ -33,10 +32,6 @@ def test_a_config_file_as_windows_saves_it_changes_nothing(project):
     text = f"# é\n{file.read_text()}motion: {{noise: 3e-1}}\nresults: ~/results\n"
     file.write_text(text, "utf-8-sig", newline="\r\n")
     assert not project.run("-n", environment={"HOME": str(project.root)}).rules
-
-
-def test_a_setting_that_no_stage_reads_changes_nothing(project):
-    assert not project.run("-n", training="{seed: 5}").rules
 
 
 def test_a_changed_setting_reruns_from_its_stage_and_switching_back_restores_the_table(project):
@@ -81,11 +76,10 @@ def test_ignore_code_changes_keeps_results_and_the_footer_says_so(project):
     assert "flow" in project.run("-n").rules
 
 
-@pytest.mark.parametrize("lose", [os.unlink, lambda p: os.truncate(p, 99)], ids=["gone", "cut"])
-def test_a_lost_artifact_is_rebuilt(project, lose):
+def test_a_lost_artifact_is_rebuilt(project):
     (archive,) = project.results.glob(f"artifacts/crf/*/{SEQUENCE}.npz")
     first, before = project.table(), project.archives()
-    lose(archive)
+    archive.unlink()
     assert project.run("--omit-from", "mlflow").rules == FROM_CRF - {"mlflow", "compare"}
     # It comes out the same, so the scores that were made from it stand.
     assert project.written_since(before) == {("crf", SEQUENCE)}

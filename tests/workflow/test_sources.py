@@ -1,7 +1,4 @@
 import shutil
-import threading
-from functools import partial
-from http.server import HTTPServer, SimpleHTTPRequestHandler
 
 from project import SEQUENCE
 
@@ -19,25 +16,21 @@ def test_without_data_the_demo_set_is_generated(fresh):
     assert fresh.archives() == before
 
 
-def test_without_data_davis_is_downloaded_and_a_broken_download_is_not_kept(fresh, tmp_path):
+def test_without_data_davis_is_downloaded_and_a_broken_download_is_not_kept(
+    fresh, tmp_path, served
+):
     archive = tmp_path / "DAVIS-data.zip"
     shutil.make_archive(archive.with_suffix(""), "zip", fresh.davis.parent)
     whole = archive.read_bytes()
-    handler = partial(SimpleHTTPRequestHandler, directory=tmp_path)
     data = fresh.root / "results/davis2016/data/DAVIS"
-    with HTTPServer(("127.0.0.1", 0), handler) as server:
-        threading.Thread(target=server.serve_forever, daemon=True).start()
-        url = f"http://127.0.0.1:{server.server_port}/{archive.name}"
-        config = f"{{dataset: davis2016, downloads: {{davis2016: '{url}'}}}}"
-        (fresh.root / "quick.yaml").write_text(config)
-        direct = {"no_proxy": "127.0.0.1"}
+    config = f"{{dataset: davis2016, downloads: {{davis2016: '{served}/{archive.name}'}}}}"
+    (fresh.root / "quick.yaml").write_text(config)
 
-        archive.write_bytes(whole[: len(whole) // 2])
-        assert "Could not download" in fresh.attempt(*UNTIL_FLOW, environment=direct).output
-        assert not data.exists()
+    archive.write_bytes(whole[: len(whole) // 2])
+    assert "Could not download" in fresh.attempt(*UNTIL_FLOW).output
+    assert not data.exists()
 
-        archive.write_bytes(whole)
-        fresh.run(*UNTIL_FLOW, environment=direct)
-        server.shutdown()
+    archive.write_bytes(whole)
+    fresh.run(*UNTIL_FLOW)
     assert list(fresh.root.glob(f"results/davis2016/artifacts/flow/*/{SEQUENCE}.npz"))
     assert not fresh.run(*UNTIL_FLOW).rules

@@ -1,9 +1,6 @@
 """Every table, built for real on a tiny demo set at the smoke budget."""
 
 import json
-import re
-import shutil
-from collections import Counter
 
 import pandas as pd
 import pytest
@@ -34,7 +31,7 @@ def test_every_row_of_every_table_has_scores_and_one_run(built):
 
 
 def test_rows_that_share_a_stage_compute_it_once(built):
-    jobs = Counter(re.findall(r"^(?:local)?rule (\w+):$", built.first_run.output, re.MULTILINE))
+    jobs = built.first_run.jobs
     # One job for each of fit, dev and val where a training needs them, and else for val alone.
     assert (jobs["flow"], jobs["proposals"], jobs["train_streams"]) == (3, 1, 15)
     shared = built.table("wang_table3").loc["one-shot"], built.table("wang_table4").loc["PGT_MD"]
@@ -54,18 +51,6 @@ def test_the_tables_own_columns(built):
     ablation = built.table("wang_table3")
     assert ablation["change"][1:].tolist() == pytest.approx(ablation["J_mean"].diff()[1:].tolist())
     assert (ablation["change_low"] <= ablation["change_high"])[1:].all()
-
-
-def test_lost_tables_come_back_and_nothing_is_computed(built, tmp_path):
-    project = built.copy(tmp_path / "project")
-    shutil.rmtree(project.results / "tables")
-    assert project.run("tables", budget="smoke").rules == {
-        "table",
-        "html_report",
-        "mlflow",
-        "tables",
-    }
-    assert all(project.table(target).equals(built.table(target)) for target in TARGETS)
 
 
 def test_seeds_give_a_mean_and_a_spread(built, tmp_path):

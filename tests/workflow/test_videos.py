@@ -8,12 +8,12 @@ import pandas as pd
 import pytest
 from clips import FRAMES, TRUTH, save_video
 from PIL import Image
+from project import AWKWARD_SEQUENCE as NAME
 from project import PUBLISHING, Project
 
 from vosflow.data.video import read_video
 from vosflow.geometry import resize_mask
 
-NAME = "-é 'a' $(b) {c}.d"
 LARGE = (864, 480)
 
 
