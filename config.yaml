@@ -58,7 +58,7 @@ by_dataset:  # Replaces the defaults below. Both papers change these on FBMS.
 
 # ---- The method. A table's row may override anything from here on. ----
 
-method: choo  # choo, wang, chain or track
+method: choo  # choo, wang, chain or track. `vosflow segment` takes track by default.
 # portable: DIS flow, DETR, SAM 2 and DINOv2, all in one environment.
 # openmmlab: FlowNet 2.0, Mask R-CNN and DeepLabv3+, as in the papers. They need conda.
 models: portable
@@ -315,7 +315,9 @@ track:
     min_change: 0.2  # The share of a frame's contrast that flow from the one before cannot explain
     min_ratio: 3  # Of that change to those around it
   selection:
-    overlap: 0.35  # A proposal moves if more than this share of it is in the motion mask.
+    # A proposal moves if more than this share of it is in the motion mask, or if it is more
+    # restless than that mask. An object that was out of sight needs this share to be taken up again.
+    overlap: 0.35
     part_overlap: 0.7  # The same for a part that joins another: a bag, a bicycle, a racket
     gap: 10  # Masks this close count as touching.
     # A proposal is static unless the camera's motion explains it this many times worse than the flow.

@@ -1,5 +1,5 @@
 rule dataset:
-    """Generate the demo set, or download DAVIS or FBMS. Not needed when data= is given."""
+    """Generate the demo set, download DAVIS or FBMS, or decode a user's videos."""
     input:
         pipeline.needs("dataset"),
     output:

@@ -22,7 +22,7 @@ LOOK_BACK = 2
 
 
 def may_follow(earlier: Mover, later: Mover) -> bool:
-    """Their sizes are alike, and little more than their own size lies between them."""
+    """Their sizes are alike, and no more lies between them than their size, or a brisk journey."""
     gaps = np.maximum(earlier.box[:2], later.box[:2]) - np.minimum(earlier.box[2:], later.box[2:])
     reach = max(*(earlier.box[2:] - earlier.box[:2]), *(later.box[2:] - later.box[:2]))
     travel = max(MIN_REACH, REACH_PER_FRAME * (later.index - earlier.index))
