@@ -13,7 +13,6 @@ dependencies:
   - prettytable
   - regex
   # vosflow's own jobs run in this environment, and need these.
-  - av
   - filelock
   - natsort
   - pillow
@@ -23,4 +22,5 @@ dependencies:
   - tqdm
   - pip
   - pip:
+      - kornia-rs>=0.2
       - mmsegmentation==1.2.2

@@ -1,9 +1,13 @@
+import struct
+import zlib
+
 import cv2
 import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis.extra.numpy import array_shapes, arrays
 from PIL import Image
+from PIL.PngImagePlugin import putchunk
 
 from vosflow.data.masks import read_mask, write_mask
 from vosflow.errors import VosflowError
@@ -78,6 +82,21 @@ def test_16_bit_colour_keeps_its_low_byte(tmp_path):
     np.testing.assert_array_equal(read_mask(tmp_path / "mask.png"), DISK)
 
 
+def test_a_transparent_grey_level_changes_nothing(tmp_path):
+    Image.fromarray(WHITE).save(tmp_path / "mask.png", transparency=0)
+    np.testing.assert_array_equal(read_mask(tmp_path / "mask.png"), DISK, strict=True)
+
+
+def test_4_bit_grey_as_png_optimisers_write_it(tmp_path):
+    rows = np.pad(DISK[:, ::2] * 0xF0 + DISK[:, 1::2] * 0x0F, [(0, 0), (1, 0)]).astype(np.uint8)
+    with (tmp_path / "mask.png").open("wb") as file:
+        file.write(b"\x89PNG\r\n\x1a\n")
+        putchunk(file, b"IHDR", struct.pack(">IIB4x", 64, 48, 4))
+        putchunk(file, b"IDAT", zlib.compress(rows))
+        putchunk(file, b"IEND")
+    np.testing.assert_array_equal(read_mask(tmp_path / "mask.png"), DISK, strict=True)
+
+
 @pytest.mark.parametrize("mode", ["1", "L", "P", "LA", "RGB", "RGBA"])
 @pytest.mark.parametrize("value", [0, 255])
 def test_empty_and_full_masks_are_masks(save, mode, value):
@@ -107,6 +126,15 @@ def test_missing_and_corrupt_masks_are_named(tmp_path):
     (tmp_path / "mask.png").write_text("not an image")
     with pytest.raises(VosflowError, match=r"mask\.png cannot be read"):
         read_mask(tmp_path / "mask.png")
+
+
+@pytest.mark.parametrize("mode", ["1", "L", "P", "RGB"])
+@pytest.mark.parametrize("length", [41, 70])
+def test_a_truncated_mask_is_named(save, mode, length):
+    path = save(Image.fromarray(WHITE).convert(mode))
+    path.write_bytes(path.read_bytes()[:length])
+    with pytest.raises(VosflowError, match=r"mask\.png cannot be read"):
+        read_mask(path)
 
 
 @given(mask=arrays(bool, array_shapes(min_dims=2, max_dims=2)))

@@ -7,11 +7,12 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-import av
 import cv2
+import kornia_rs
 import numpy as np
 from numpy.typing import NDArray
 from PIL import Image
+from PIL.PngImagePlugin import PngImageFile
 
 from vosflow.arrays import Mask
 from vosflow.data.images import open_image
@@ -65,13 +66,14 @@ def write_mask(path: Path, mask: Mask) -> None:
 
 
 def _grey_levels(path: Path, image: Image.Image) -> NDArray:
-    if (image.format, image.mode) != ("PNG", "L") or image.has_transparency_data:
+    # The tile's mode, as Pillow also calls 2-bit and 4-bit grey "L".
+    if not isinstance(image, PngImageFile) or image.tile[0].args != "L":
         return np.asarray(image)
-    # Decoding DAVIS's masks is most of the time that scoring takes, and FFmpeg needs half as long.
-    decoder = av.CodecContext.create("png", "r")
-    decoder.thread_count = 1
-    (frame,) = decoder.decode(av.Packet(path.read_bytes()))
-    return frame.to_ndarray()
+    # With Pillow's decoder, DAVIS's masks would take most of the time of scoring.
+    try:
+        return kornia_rs.io.decode_image_png_u8(path.read_bytes(), image.size[::-1], "mono")[..., 0]
+    except Exception as error:  # It raises nothing narrower.
+        raise OSError(error) from error
 
 
 def _palette_indices(path: Path, image: Image.Image) -> tuple[NDArray, bool]:
@@ -91,7 +93,9 @@ def _palette_indices(path: Path, image: Image.Image) -> tuple[NDArray, bool]:
 def _merged_channels(path: Path) -> tuple[NDArray, bool]:
     """One number for each colour, 0 for black, and whether the colours are all grey."""
     # Pillow keeps only the high byte of 16-bit colour, which would turn a label of 1 into 0.
-    pixels = np.asarray(cv2.imdecode(np.fromfile(path, np.uint8), cv2.IMREAD_UNCHANGED))
+    pixels = cv2.imdecode(np.fromfile(path, np.uint8), cv2.IMREAD_UNCHANGED)
+    if pixels is None:
+        raise OSError("its pixels do not decode")
     colour, alpha = pixels[..., :3], pixels[..., 3:]
     values = colour @ np.array([1, 1 << 16, 1 << 32])
     if (alpha < np.iinfo(pixels.dtype).max).any():
