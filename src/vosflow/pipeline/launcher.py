@@ -22,6 +22,9 @@ from typing import NoReturn
 ADDRESS = "VOSFLOW_LAUNCHER"
 """The variable that tells a rule's command where the launcher listens."""
 
+NO_THREADS = {"OPENBLAS_NUM_THREADS": "1", "JE_ARROW_MALLOC_CONF": "background_thread:false"}
+"""A fork must find none, and NumPy and pandas would start some. A job sets torch's and OpenCV's."""
+
 
 def can_fork(device: str) -> bool:
     """macOS's frameworks do not survive a fork. Nor does a GPU's driver, once it is touched."""
@@ -42,8 +45,7 @@ class Launcher:
                 [sys.executable, "-m", __name__, str(listener.fileno())],
                 stdin=subprocess.PIPE,
                 pass_fds=[listener.fileno()],
-                # A fork must find no threads. Each job sets torch's and OpenCV's for itself.
-                env=os.environ | {"OPENBLAS_NUM_THREADS": "1"},
+                env=os.environ | NO_THREADS,
             )
         os.environ[ADDRESS] = address
 
