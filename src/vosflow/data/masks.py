@@ -93,7 +93,7 @@ def _palette_indices(path: Path, image: Image.Image) -> tuple[NDArray, bool]:
 def _merged_channels(path: Path) -> tuple[NDArray, bool]:
     """One number for each colour, 0 for black, and whether the colours are all grey."""
     # Pillow keeps only the high byte of 16-bit colour, which would turn a label of 1 into 0.
-    pixels = cv2.imdecode(np.fromfile(path, np.uint8), cv2.IMREAD_UNCHANGED)
+    pixels: NDArray | None = cv2.imdecode(np.fromfile(path, np.uint8), cv2.IMREAD_UNCHANGED)
     if pixels is None:
         raise OSError("its pixels do not decode")
     colour, alpha = pixels[..., :3], pixels[..., 3:]
