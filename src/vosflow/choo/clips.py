@@ -65,7 +65,7 @@ def draw(
         sequence = sequences[int(rng.integers(len(sequences)))]
         view = _random_matrix(sequence, zoom, reach, settings.degrees, rng)
         frames = _random_frames(sequence, lead_in, chunk, rng)
-        return warp(Clip(*(maps.to(device) for maps in frames)), view, sequences[0])
+        return warp(Clip(*(_sent(maps, device) for maps in frames)), view, sequences[0])
 
     clip = random_view(settings.zoom, reach=0)
     if rng.random() < settings.pasting:
@@ -81,15 +81,15 @@ def warp(clip: Clip, matrix: Tensor, like: Clip) -> Clip:
     """Resample onto the grids of `like`. The 2×3 matrix is `affine_grid`'s: from new to old."""
 
     def resample(maps: Tensor, shape: torch.Size) -> Tensor:
-        grid = affine_grid(matrix[None], [1, 1, *shape], align_corners=False)
-        grid = grid.to(maps.device).expand(len(maps), -1, -1, -1)
+        grid = affine_grid(_sent(matrix[None], maps.device), [1, 1, *shape], align_corners=False)
+        grid = grid.expand(len(maps), -1, -1, -1)
         return grid_sample(maps.float(), grid, padding_mode="border", align_corners=False)
 
     warped = Clip(*(resample(m, model.shape[2:]) for m, model in zip(clip, like, strict=True)))
     # The vectors are mirrored, turned and stretched with the picture.
     old, new = (torch.tensor(flow.shape[:1:-1]) for flow in (clip.flow, warped.flow))
-    vectors = new[:, None] * matrix[:, :2].inverse() / old
-    return warped._replace(flow=torch.einsum("ij,tjhw->tihw", vectors.to(warped.flow), warped.flow))
+    vectors = _sent(new[:, None] * matrix[:, :2].inverse() / old, warped.flow.device)
+    return warped._replace(flow=torch.einsum("ij,tjhw->tihw", vectors, warped.flow))
 
 
 def paste(clip: Clip, other: Clip, speed: float) -> Clip:
@@ -113,8 +113,13 @@ def paste(clip: Clip, other: Clip, speed: float) -> Clip:
 
 def _drop_channels(maps: Tensor, share: float, rng: np.random.Generator) -> Tensor:
     """The decoder already knows the training objects. Unhindered, it would earn too much trust."""
-    kept = torch.tensor(rng.random(maps.shape[1]) >= share, device=maps.device)
+    kept = _sent(torch.tensor(rng.random(maps.shape[1]) >= share), maps.device)
     return maps * (kept / (1 - share))[:, None, None]
+
+
+def _sent(tensor: Tensor, device: torch.device) -> Tensor:
+    """A step makes some thirty small copies, and each would otherwise wait for the GPU."""
+    return tensor.to(device, non_blocking=True)
 
 
 def _random_frames(sequence: Clip, lead_in: int, chunk: int, rng: np.random.Generator) -> Clip:
