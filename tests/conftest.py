@@ -28,6 +28,16 @@ def pytest_collection_modifyitems(items):
     )
 
 
+def pytest_runtest_setup(item):
+    if item.get_closest_marker("bfloat16"):
+        import torch
+
+        from vosflow.models.runtime import Runtime
+
+        if Runtime.on(torch.device("cpu")).dtype != torch.bfloat16:
+            pytest.skip("needs a CPU with bfloat16")
+
+
 @pytest.fixture(scope="session")
 def real_data():
     if not (folder := os.environ.get("VOSFLOW_TEST_DATA")):

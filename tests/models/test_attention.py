@@ -21,15 +21,21 @@ def test_the_size_of_the_blocks_does_not_change_attention(monkeypatch, scores_in
     torch.testing.assert_close(attention.attend(query, key, value, 0.3), expected)
 
 
-@pytest.mark.parametrize(("dtype", "tolerance"), [(torch.float32, 1e-4), (torch.bfloat16, 0.05)])
+@pytest.mark.parametrize(
+    ("dtype", "tolerance"),
+    [(torch.float32, 1e-4), pytest.param(torch.bfloat16, 0.05, marks=pytest.mark.bfloat16)],
+)
 def test_our_sam_encodes_as_that_of_transformers(defaults, dtype, tolerance):
     folder, cpu = fetch(defaults.proposals.segmenter).path, torch.device("cpu")
     frame, _ = next(demo.render(demo.SPLITS["val"][1]))
-    with torch.no_grad():
-        plain = Sam2Model.from_pretrained(folder).vision_encoder(to_batch([frame], (256, 256), cpu))
+    plain = Sam2Model.from_pretrained(folder).requires_grad_(False)
+    fine, middle, coarse = plain.vision_encoder(
+        to_batch([frame], (256, 256), cpu)
+    ).fpn_hidden_states
+    levels = plain.mask_decoder.conv_s0(fine), plain.mask_decoder.conv_s1(middle), coarse
     (ours,) = Sam(folder, Runtime(cpu, dtype)).encode([frame], 256)
-    expected = plain.fpn_hidden_states[-1]
-    assert (ours.coarse - expected).norm() / expected.norm() < tolerance
+    for level, expected in zip(ours, levels, strict=False):
+        assert (level - expected).norm() / expected.norm() < tolerance
 
 
 def test_our_memory_attention_is_that_of_transformers(defaults):

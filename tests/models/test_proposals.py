@@ -76,6 +76,7 @@ def test_another_kind_of_model_is_refused_and_not_filled_with_random_weights(def
         load_pretrained(DetrForObjectDetection, fetch(defaults.appearance.encoder).path)
 
 
+@pytest.mark.bfloat16
 def test_bfloat16_gives_the_proposals_of_float32(defaults):
     changes = {"detector_size": 432, "segmenter_size": 256, "max_count": 1}
     settings = defaults.proposals.model_copy(update=changes)

@@ -1,7 +1,7 @@
-"""Attention for frozen transformers on a CPU in bfloat16.
+"""Attention for frozen transformers on a CPU.
 
-There, torch's fused kernel runs no faster than in float32. Two plain matrix products use the
-bfloat16 instructions, and are over twice as fast while their scores fit the cache.
+torch's fused kernel runs no faster in bfloat16 than in float32, and does not take values narrower
+than the keys. There, two plain matrix products are twice as fast while their scores fit the cache.
 """
 
 from typing import Any
@@ -45,12 +45,13 @@ def blocked_attention(
 ) -> tuple[Tensor, None]:
     """In the form that transformers calls: (batch, heads, tokens, channels) in, heads last out."""
     is_tiny = query.shape[2] * key.shape[2] < FEWEST_SCORES and query.shape[3] < 64
-    suits = query.is_cpu and value.dtype == torch.bfloat16 and attention_mask is None
+    is_slow_fused = value.dtype == torch.bfloat16 or value.shape[3] != key.shape[3]
+    suits = query.is_cpu and is_slow_fused and attention_mask is None
     if is_tiny or query.requires_grad or not suits:
         return sdpa_attention_forward(
             module, query, key, value, attention_mask, scaling=scaling, **options
         )
-    queries, keys, values = (each.flatten(0, 1).bfloat16() for each in (query, key, value))
+    queries, keys, values = (each.flatten(0, 1).to(value.dtype) for each in (query, key, value))
     mixed = attend(queries, keys, values, scaling)
     return mixed.unflatten(0, query.shape[:2]).transpose(1, 2).contiguous(), None
 

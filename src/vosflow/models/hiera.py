@@ -24,6 +24,18 @@ def streamline(encoder: Any, dtype: torch.dtype) -> None:
     positions.forward = lru_cache(PYRAMID_LEVELS)(positions.forward)
 
 
+def fold_narrowing(encoder: Any, *narrowing: nn.Conv2d) -> None:
+    """Merge the decoder's 1×1 convolutions into the neck's, from the finest level on.
+
+    Nothing else reads those levels, so their wide maps need never be made.
+    """
+    neck = encoder.neck
+    for level, (wide, narrow) in enumerate(zip(neck.convs[::-1], narrowing, strict=False)):
+        assert level not in neck.fpn_top_down_levels
+        wide.weight.data = torch.einsum("oc,cihw->oihw", narrow.weight.flatten(1), wide.weight)
+        wide.bias.data = narrow(wide.bias[:, None, None]).flatten()
+
+
 class PoolingAttention(nn.Module):
     """Hiera's attention. transformers' own also computes a second set of scores, and drops it."""
 

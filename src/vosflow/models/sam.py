@@ -13,7 +13,7 @@ from torch.nn.functional import interpolate
 from transformers import Sam2Model
 
 from vosflow.arrays import Boxes, Frame, Mask
-from vosflow.models.hiera import streamline
+from vosflow.models.hiera import fold_narrowing, streamline
 from vosflow.models.pretrained import load_pretrained, to_batch
 from vosflow.models.runtime import Runtime
 
@@ -46,19 +46,19 @@ class Sam:
 
     def __init__(self, folder: Path, runtime: Runtime, model_class: Any = Sam2Model) -> None:
         self.model = runtime.freeze(load_pretrained(model_class, folder))
-        streamline(self.model.vision_encoder, runtime.dtype)
+        encoder, decoder = self.model.vision_encoder, self.model.mask_decoder
+        streamline(encoder, runtime.dtype)
+        fold_narrowing(encoder, decoder.conv_s0, decoder.conv_s1)
         self.runtime = runtime
         self._image_positions = lru_cache(4)(self._compute_image_positions)
 
     @torch.no_grad()
     def encode(self, images: Sequence[Frame], size: int) -> list[Encoded]:
         """Each image is stretched to a square of this side."""
-        decoder = self.model.mask_decoder
         with self.runtime.autocast():
             output = self.model.vision_encoder(to_batch(images, (size, size), self.runtime.device))
-            fine, middle, coarse = output.fpn_hidden_states
-            levels = decoder.conv_s0(fine), decoder.conv_s1(middle), coarse
-        per_image = (maps.split(1) for maps in (*levels, output.fpn_position_encoding[-1]))
+        levels = *output.fpn_hidden_states, output.fpn_position_encoding[-1]
+        per_image = (maps.split(1) for maps in levels)
         return [Encoded(*maps) for maps in zip(*per_image, strict=True)]
 
     @torch.no_grad()

@@ -1,6 +1,7 @@
 """What a stage is given. Stages see no paths of the results folder, and nothing of Snakemake."""
 
 import gc
+import os
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import cached_property
@@ -32,6 +33,8 @@ Worker = Callable[[VideoSequence, Inputs], Entries]
 
 
 def import_stage(name: str) -> ModuleType:
+    # Without huge pages, page faults on fresh tensors take a tenth of a CPU's time.
+    os.environ.setdefault("THP_MEM_ALLOC_ENABLE", "1")
     # torch and transformers make a million objects, which the collector would scan again and again.
     was_collecting = gc.isenabled()
     gc.disable()
