@@ -281,6 +281,7 @@ track:
     # stride: it sees every nth frame, and flow carries the masks to the others.
     # min_agreement: it also sees a frame if the masks carried from either side have a lower IoU.
     # memories: the recent frames that it remembers, beside the seed.
+    # int8: on an x86 CPU without bfloat16, its encoders and its memory compute in 8-bit integers.
     fast:
       keyframe_gap: 24
       fewest_keyframes: 4
@@ -291,6 +292,7 @@ track:
       stride: 3
       min_agreement: 0.75
       memories: 1
+      int8: true
     balanced:
       keyframe_gap: 14
       fewest_keyframes: 5
@@ -301,6 +303,7 @@ track:
       stride: 2
       min_agreement: 0.8
       memories: 1
+      int8: true
     best:
       keyframe_gap: 8
       fewest_keyframes: 8
@@ -311,6 +314,7 @@ track:
       stride: 1
       min_agreement: 0
       memories: 2
+      int8: false
   cuts:
     min_change: 0.2  # The share of a frame's contrast that flow from the one before cannot explain
     min_ratio: 3  # Of that change to those around it

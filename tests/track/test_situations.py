@@ -63,7 +63,7 @@ def film(actors, length=12, camera=still_camera, backdrop=GRASS, post=None):
 def track(defaults, runtime):
     names = defaults.proposals
     detector = Detector(fetch(names.detector).path, names.detector_size, runtime)
-    sam = RememberingSam(fetch(names.segmenter).path, runtime)
+    sam = RememberingSam(fetch(names.segmenter).path, runtime, defaults.track.effort.int8)
 
     def run(frames, **overrides):
         settings, size = load_settings(overrides), defaults.flow.size

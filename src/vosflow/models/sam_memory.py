@@ -17,6 +17,7 @@ from transformers import Sam2VideoModel
 from transformers.models.sam2_video.modeling_sam2_video import get_1d_sine_pe
 
 from vosflow.arrays import Heatmap
+from vosflow.models.int8 import quantise
 from vosflow.models.rotary import streamline_memory_attention
 from vosflow.models.runtime import Runtime
 from vosflow.models.sam import STRIDE, Encoded, Sam
@@ -41,9 +42,11 @@ class Sighting(NamedTuple):
 
 
 class RememberingSam(Sam):
-    def __init__(self, folder: Path, runtime: Runtime) -> None:
+    def __init__(self, folder: Path, runtime: Runtime, int8: bool) -> None:
         super().__init__(folder, runtime, Sam2VideoModel)
         streamline_memory_attention(self.model.memory_attention)
+        for part in ("vision_encoder", "memory_attention", "memory_encoder") if int8 else ():
+            quantise(self.model.get_submodule(part))
         self._no_prompt = self.model.prompt_encoder.not_a_point_embed.weight.repeat(2, 1)[None]
 
     @torch.no_grad()

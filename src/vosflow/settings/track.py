@@ -78,6 +78,7 @@ class Effort(Section):
     stride: Size
     min_agreement: Share
     memories: Annotated[Count, Field(le=6)]
+    int8: bool
 
 
 class TrackSettings(Section):

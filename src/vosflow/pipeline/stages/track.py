@@ -14,10 +14,11 @@ from vosflow.track.tracker import Tracker
 
 def prepare(task: Task) -> Worker:
     proposals, size = ProposalSettings(**task.settings["proposals"]), task.settings["flow"]["size"]
+    settings = TrackSettings(**task.settings["track"])
     tracker = Tracker(
         Detector(task.models[proposals.detector], proposals.detector_size, task.runtime),
-        RememberingSam(task.models[proposals.segmenter], task.runtime),
-        TrackSettings(**task.settings["track"]),
+        RememberingSam(task.models[proposals.segmenter], task.runtime, settings.effort.int8),
+        settings,
         MotionSettings(**task.settings["motion"]),
         proposals,
     )
