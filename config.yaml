@@ -303,7 +303,7 @@ track:
       stride: 2
       min_agreement: 0.8
       memories: 1
-      int8: true
+      int8: false
     best:
       keyframe_gap: 8
       fewest_keyframes: 8

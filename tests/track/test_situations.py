@@ -1,5 +1,6 @@
 """`track` at its default settings, with the real models, on staged scenes."""
 
+from functools import cache, partial
 from typing import NamedTuple
 
 import numpy as np
@@ -63,10 +64,11 @@ def film(actors, length=12, camera=still_camera, backdrop=GRASS, post=None):
 def track(defaults, runtime):
     names = defaults.proposals
     detector = Detector(fetch(names.detector).path, names.detector_size, runtime)
-    sam = RememberingSam(fetch(names.segmenter).path, runtime, defaults.track.effort.int8)
+    load_sam = cache(partial(RememberingSam, fetch(names.segmenter).path, runtime))
 
     def run(frames, **overrides):
         settings, size = load_settings(overrides), defaults.flow.size
+        sam = load_sam(settings.track.effort.int8)
         tracker = Tracker(detector, sam, settings.track, settings.motion, settings.proposals)
         masks = dict(
             tracker.segment(frames, flow_on_demand(frames, DenseInverseSearch(size), size))
