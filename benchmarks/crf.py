@@ -5,8 +5,10 @@ The input is two frames of each DAVIS train sequence, with its annotation blurre
 
 from statistics import fmean
 
+import cv2
 import numpy as np
 from pydensecrf.densecrf import DenseCRF2D
+from threadpoolctl import threadpool_limits
 from timing import parser_for, seconds_of, show
 
 from vosflow.arrays import Frame, Heatmap, Mask
@@ -32,6 +34,8 @@ def on_whole_frame(frame: Frame, probability: Heatmap, settings: CrfSettings) ->
 
 def main() -> None:
     data, settings = parser_for(__doc__).parse_args().data, load_settings().crf
+    cv2.setNumThreads(1)
+    threadpool_limits(1)
     inputs = []
     for sequence in load_sequences("davis2016", data, "train", ()):
         for third in (1, 2):
@@ -43,7 +47,7 @@ def main() -> None:
     ours: list[Mask] = []
     baseline = seconds_of(lambda: theirs.extend(on_whole_frame(*each) for each in inputs))
     seconds = seconds_of(lambda: ours.extend(refine(*each) for each in inputs))
-    agreement = f"{100 * fmean(map(region_similarity, ours, theirs)):.2f}%"
+    agreement = f"{100 * fmean(map(region_similarity, ours, theirs, strict=False)):.2f}%"
     rows = [
         ["pydensecrf on whole frames", baseline / len(inputs), None, None],
         ["vosflow", seconds / len(inputs), baseline / seconds, agreement],
