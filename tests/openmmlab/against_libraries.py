@@ -79,7 +79,7 @@ def classes():
     from vosflow.models.openmmlab.deeplab import DeepLab
 
     ours = DeepLab(config, Path(checkpoint), cpu)
-    ours.export(Path(output).with_suffix(".pt"))
+    ours.export(Path(output).with_suffix(".safetensors"))
     model = revert_sync_batchnorm(init_model(config_file(mmseg, config), checkpoint, "cpu"))
     labels = inference_model(model, first).pred_sem_seg.data[0].numpy()
     # The network alone, behind mmseg's own normalisation, on a frame that needs no resizing.

@@ -75,7 +75,7 @@ def test_deeplab_and_its_export(compare, detr_names, tmp_path):
         assert detr_names[id] == PASCAL_NAMES.get(name, name)
 
     encoder, decoder = load_deeplab(
-        tmp_path / "output.pt", Runtime(torch.device("cpu"), torch.float32)
+        tmp_path / "output.safetensors", Runtime(torch.device("cpu"), torch.float32)
     )
     merged = decoder.classifier(decoder(encoder([FRAME[:112, :224]], patches=8 * 16)))
     logits = torch.tensor(found["logits"])

@@ -4,7 +4,6 @@ import json
 import os
 import signal
 import time
-import zipfile
 from dataclasses import replace
 
 import pytest
@@ -69,14 +68,14 @@ def test_the_artifacts_are_those_of_the_portable_models(project):
 
 def test_an_export_that_a_kill_cut_short_is_made_again(project, tmp_path):
     copy, arguments = project.copy(tmp_path / "copy"), ("--until", "mmseg_export")
-    (file,) = copy.results.glob("artifacts/mmseg_export/*/network.pt")
+    (file,) = copy.results.glob("artifacts/mmseg_export/*/network.safetensors")
     os.truncate(file, 1000)
     with copy.start(*arguments, **project.settings) as run:
-        while run.poll() is None and not list(file.parent.glob(".partial-*/network.pt")):
+        while run.poll() is None and not list(file.parent.glob(".partial-*/network.safetensors")):
             time.sleep(0.01)
         os.killpg(run.pid, signal.SIGKILL)
     copy.run(*arguments, **project.settings)
-    assert zipfile.ZipFile(file).testzip() is None
+    assert load_file(file)
     assert not list(file.parent.glob(".partial-*"))
 
 
@@ -90,10 +89,8 @@ def test_the_trainings_start_from_the_checkpoints_and_change_them(project, netwo
     key, pascal = "neck.fpn_convs.0.conv.weight", "decode_head.bottleneck.conv.weight"
     for pair in (
         trained_and_start("detector", "cascade", key, key),
-        trained_and_start("appearance", "deeplab", "context.graph.bottleneck.conv.weight", pascal),
-        trained_and_start(
-            "streams", "deeplab", "decoder.context.graph.bottleneck.conv.weight", pascal
-        ),
+        trained_and_start("appearance", "deeplab", "context.bottleneck.conv.weight", pascal),
+        trained_and_start("streams", "deeplab", "decoder.context.bottleneck.conv.weight", pascal),
     ):
         assert 0 < (pair[0] - pair[1]).norm() < pair[1].norm()
     key = "roi_head.bbox_head.2.fc_cls.bias"

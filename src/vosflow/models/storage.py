@@ -23,7 +23,8 @@ def save_weights(path: Path, weights: dict[str, Tensor], card: WeightsCard) -> N
 
 def load_weights(network: Model, path: Path) -> Model:
     """Fill every weight of the network. The file may hold more, such as a stream that is off."""
-    stored = load_file(path)
+    # Some stored DeepLab decoders have each part inside a module named graph.
+    stored = {name.replace(".graph.", "."): tensor for name, tensor in load_file(path).items()}
     try:
         network.load_state_dict({name: stored[name] for name in network.state_dict()})
     except (KeyError, RuntimeError) as error:

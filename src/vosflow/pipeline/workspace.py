@@ -107,7 +107,7 @@ class Workspace:
         return self.trainer.folder(weights) / file_name(weights.stage.removeprefix("train_"))
 
     def exported_path(self, artifact: Artifact) -> Path:
-        return self.folder(artifact) / "network.pt"
+        return self.folder(artifact) / "network.safetensors"
 
     def fingerprint(self, artifact: Artifact, sequences: list[VideoSequence]) -> Fingerprint:
         """Digest each thing that an artifact's values on these sequences depend on."""

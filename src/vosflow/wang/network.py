@@ -85,9 +85,7 @@ class AdaptiveNetwork(nn.Module):
         super().__init__()
         self.adapts, self.device = adapts, encoder.runtime.device
         if adapts == "network":
-            # With gradients on, TorchScript's copies would not be leaves, and could not learn.
-            with torch.no_grad():
-                encoder, decoder = copy.deepcopy((encoder, decoder))
+            encoder, decoder = copy.deepcopy((encoder, decoder))
         self.encoder, self.decoder = encoder, decoder
         self.head = Head(decoder.classifier, encoder.channels[1], head_width).to(self.device)
         # Evaluation mode throughout: one frame is too little for batch norm's statistics.

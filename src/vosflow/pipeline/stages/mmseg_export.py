@@ -1,4 +1,4 @@
-"""Writes DeepLabv3+ as a graph that the main environment can train."""
+"""Writes DeepLabv3+'s weights in a form that the main environment can load."""
 
 from pathlib import Path
 
