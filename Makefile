@@ -1,4 +1,4 @@
-PYTHON ?= python3
+PYTHON ?= python$(shell cat .python-version)
 BIN := .venv/bin
 READY := .venv/ready
 
@@ -28,9 +28,11 @@ test-openmmlab: $(READY)
 	$(BIN)/pytest tests/openmmlab
 
 # Run it on an idle machine. vos-benchmark's own dependencies would bring a second OpenCV.
+# pydensecrf2 needs a C++ compiler, and a newer Cython than the one that it asks for.
 benchmark: $(READY)
 	@test -n "$(DATA)" || { echo 'Add DATA=DIR, the folder that holds DAVIS/ and FBMS/.'; exit 1; }
-	$(BIN)/pip install --quiet --no-deps vos-benchmark==0.1.0
+	$(BIN)/pip install --quiet --no-deps vos-benchmark==0.1.0 cython
+	$(BIN)/pip install --quiet --no-build-isolation pydensecrf2==1.1
 	$(BIN)/python benchmarks/motion_stream.py
 	for name in scoring crf adaptation interfaces track_speed; do \
 	  $(BIN)/python benchmarks/$$name.py "$(DATA)" || exit; done
@@ -44,8 +46,11 @@ lint: $(READY)
 
 setup: $(READY)
 
-$(READY): pyproject.toml constraints.txt
-	$(PYTHON) -m venv .venv
+# A venv that another Python made would keep that Python.
+$(BIN)/activate: .python-version
+	$(PYTHON) -m venv --clear .venv
+
+$(READY): $(BIN)/activate pyproject.toml constraints.txt
 	$(BIN)/pip install --constraint constraints.txt --editable '.[dev]'
 	touch $@
 

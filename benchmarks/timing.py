@@ -8,13 +8,11 @@ import time
 from collections.abc import Callable, Iterator, Sequence
 from itertools import cycle, islice
 from pathlib import Path
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple
 
 from tabulate import tabulate
 
 from vosflow.provenance import commit, processor
-
-Item = TypeVar("Item")
 
 VOSFLOW = sys.executable, "-m", "vosflow"
 
@@ -57,7 +55,7 @@ def cost_of(*command: object, cwd: Path | None = None, status: int = 0) -> Cost:
     return Cost(time.perf_counter() - started, megabytes, output)
 
 
-def to_and_fro(items: Sequence[Item], length: int) -> Iterator[Item]:
+def to_and_fro[Item](items: Sequence[Item], length: int) -> Iterator[Item]:
     """A clip played forwards and backwards, up to this length."""
     return islice(cycle([*items, *items[-2:0:-1]]), length)
 

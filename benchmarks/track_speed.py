@@ -80,7 +80,7 @@ def main() -> None:
             *(seconds for seconds, _ in timed),
             totals[name] / frames,
             totals[BASELINE] / totals[name],
-            100 * fmean(map(j_and_f, clips, (masks for _, masks in timed))),
+            100 * fmean(map(j_and_f, clips, (masks for _, masks in timed), strict=True)),
         ]
         for name, timed in runs.items()
     ]

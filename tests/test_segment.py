@@ -66,7 +66,7 @@ def test_masks_are_named_after_frames_and_a_rerun_replaces_them_all(segment, tmp
 def test_the_python_call_yields_a_mask_for_each_frame(method):
     masks = list(vosflow.segment(FRAMES[:3], method, settings=SMALL))
     assert len(masks) == 3
-    assert min(map(region_similarity, masks, TRUTH)) > 0.8
+    assert min(map(region_similarity, masks, TRUTH[:3], strict=True)) > 0.8
 
 
 @pytest.mark.parametrize(

@@ -27,10 +27,11 @@ def random_view(
 ) -> tuple[Frame, Mask]:
     """Cut a zoomed and turned view of this shape that holds some of the object."""
     height, width = shape[:2]
-    anchor = rng.choice(np.argwhere(mask) if mask.any() else np.argwhere(~mask))[::-1]
+    pixels = np.argwhere(mask if mask.any() else ~mask)
+    anchor = pixels[rng.choice(len(pixels)), ::-1]
     scale = np.exp(rng.uniform(*np.log(zoom)))
     matrix = cv2.getRotationMatrix2D(anchor.tolist(), rng.uniform(-degrees, degrees), scale)
-    matrix[:, 2] += rng.uniform(0.2, 0.8, 2) * (width, height) - anchor
+    matrix[:, 2] = matrix[:, 2] + (rng.uniform(0.2, 0.8, 2) * (width, height) - anchor)
 
     def warp(image: Frame) -> Frame:
         warped = cv2.warpAffine(image, matrix, (width, height), borderMode=cv2.BORDER_REFLECT)

@@ -94,7 +94,7 @@ def test_odd_sizes_are_kept_and_their_overlay_plays(read, tmp_path):
     footage, frames = read(save_video(tmp_path / "a.mp4", odd, pixels="yuv444p"))
     assert_same(frames, odd)
     times = [0, 0.1, 0.1, 0.5, 0.6, 2]
-    write_video(tmp_path / "b.mp4", map(TimedFrame, times, frames), footage.shape)
+    write_video(tmp_path / "b.mp4", map(TimedFrame, times, frames, strict=True), footage.shape)
     written = list(read_video(tmp_path / "b.mp4"))
     assert [each.seconds for each in written] == pytest.approx(times, abs=0.001)
     assert written[0].frame.shape == (240, 432, 3)

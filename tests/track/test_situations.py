@@ -80,7 +80,7 @@ def track(defaults, runtime):
 
 def scores(track, scene, /, **overrides):
     frames, truth = scene
-    return np.array(list(map(region_similarity, track(frames, **overrides), truth)))
+    return np.array(list(map(region_similarity, track(frames, **overrides), truth, strict=True)))
 
 
 WALKING_CUP = Actor(CUP, 90, lambda t: (90 + 5 * t, 70 + t))

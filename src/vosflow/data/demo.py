@@ -141,7 +141,8 @@ def render(scene: Scene) -> Iterator[tuple[Frame, Mask]]:
     for time in range(scene.length):
         view = first_view + time * pan
         position = tuple(scene.start + time * (scene.velocity - pan))
-        frame, mask = world.crop((*view, *(view + size))), Image.new("1", scene.size)
+        box = tuple(np.append(view, view + size).tolist())
+        frame, mask = world.crop(box), Image.new("1", scene.size)
         frame.paste(cutout, position, cutout)
         mask.paste(1, position, cutout)
         yield np.array(frame), np.array(mask)

@@ -22,7 +22,7 @@ def change(before: Frame, after: Frame) -> float:
     """What the flow cannot explain, as a share of the contrast. Exposure may differ."""
     (flow,) = DenseInverseSearch(THUMBNAIL)([(before, after)])
     aligned = warp(after, resize_flow(flow, before.shape))
-    first, second = (image - image.mean((0, 1)) for image in (before, aligned))
+    first, second = before - before.mean((0, 1)), aligned - aligned.mean((0, 1))
     return float(abs(first - second).mean() / (abs(first).mean() + abs(second).mean() + NOISE))
 
 
