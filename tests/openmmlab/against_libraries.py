@@ -43,14 +43,12 @@ def detections():
     from mmdet.datasets import CocoDataset
 
     from vosflow.models.openmmlab.mask_rcnn import MaskRcnn
-    from vosflow.settings.loading import load_settings
     from vosflow.settings.openmmlab import DetectorSettings
 
-    size = load_settings().openmmlab.detector_size
     settings = DetectorSettings(
         config=config,
         checkpoint=checkpoint,
-        size=size,
+        size=(1333, 800),  # As in the library's own test pipeline
         min_score=0,
         max_count=5,
         single_class=False,
