@@ -16,6 +16,8 @@ from project import CHECKOUT, Outcome, clean_environment, write_tiny_run
 def call(*command, cwd=None):
     done = subprocess.run(command, cwd=cwd, env=clean_environment(), capture_output=True, text=True)
     assert done.returncode == 0, done.stdout + done.stderr
+    # Libraries complain of leaks if a process ends without letting them tidy up.
+    assert "leaked" not in done.stderr
     return done.stdout
 
 

@@ -1,5 +1,5 @@
 """`python -m vosflow`."""
 
-from vosflow.cli import main
+from vosflow.cli import script
 
-raise SystemExit(main())
+script()

@@ -2,7 +2,6 @@
 
 import argparse
 import atexit
-import gc
 import json
 import os
 import sys
@@ -19,14 +18,27 @@ SLURM_PROFILE = Path(__file__).parent / "slurm"
 DEMO_DATA = Path("results/demo/data")
 
 
+def script() -> NoReturn:
+    """End without the seconds that the interpreter would spend taking torch apart."""
+    ending: list[int] = []
+
+    # Registered first, it runs after the libraries' own handlers.
+    @atexit.register
+    def leave() -> None:
+        if ending:
+            sys.stdout.flush()
+            os._exit(*ending)
+
+    ending.append(main())
+    sys.exit(*ending)
+
+
 def main(argv: Sequence[str] | None = None) -> int:
     arguments = sys.argv[1:] if argv is None else list(argv)
     # Handed over before parsing, because argparse would claim --help and any leading option.
     if arguments[:1] == ["run"]:
         _run(arguments[1:])
     options = _parser().parse_args(arguments)
-    # Or the interpreter would spend its last second collecting torch's and transformers' objects.
-    atexit.register(gc.freeze)
     try:
         options.command(options)
     except (VosflowError, OSError) as error:

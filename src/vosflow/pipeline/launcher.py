@@ -62,9 +62,13 @@ def hand_over(arguments: list[str]) -> int:
 
 
 def _serve(listener: socket.socket) -> None:
+    from multiprocessing import set_start_method
+
     from vosflow.pipeline.execution import Execution
     from vosflow.provenance import remember_sources
 
+    # Under any other, tqdm's lock would start a process in each job, and warn of a leak at its end.
+    set_start_method("fork")
     remember_sources()
     signal.signal(signal.SIGCHLD, signal.SIG_IGN)
     while sys.stdin not in select([listener, sys.stdin], [], [])[0]:
