@@ -7,6 +7,8 @@ from pathlib import Path
 import pytest
 from project import CHECKOUT, Project, make_plan
 
+from vosflow.pipeline.driver import STEADY_THREADS
+
 ENVIRONMENTS = Path(os.environ.get("VOSFLOW_TEST_ENVIRONMENTS", CHECKOUT / "results/envs"))
 """Kept between runs, as they take minutes to build."""
 LIBRARIES = {"flownet": "mmflow", "cascade": "mmdet", "mask_rcnn": "mmdet", "deeplab": "mmseg"}
@@ -27,7 +29,7 @@ def run_script(tmp_path_factory):
 
     def run(network, script, *arguments):
         python = environments["mmflow" if network == "flownet" else "mmdet"].python
-        variables = os.environ | {"PYTHONPATH": str(project.root / "src")}
+        variables = os.environ | STEADY_THREADS | {"PYTHONPATH": str(project.root / "src")}
         command = [python, Path(__file__).with_name(script), *arguments]
         done = subprocess.run(command, env=variables, capture_output=True, text=True)
         assert done.returncode == 0, done.stdout + done.stderr

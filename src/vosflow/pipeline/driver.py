@@ -29,6 +29,10 @@ from vosflow.provenance import PACKAGE
 PLAN_FILE = "VOSFLOW_PLAN"
 """The variable through which a run tells its cluster jobs where its plan is."""
 
+STEADY_THREADS = {"OPENCV_FOR_OPENMP_DYNAMIC_DISABLE": "1"}
+"""conda's OpenCV would let OpenMP start fewer threads than torch counts on when the machine is
+busy. A convolution then comes out wrong, and a backward pass waits for ever."""
+
 WRITTEN_IN = (
     *("", "*/", "*/*/"),
     *("*/jobs/*/", "*/tables/*/", "*/artifacts/*/", "*/artifacts/*/*/"),
@@ -157,10 +161,8 @@ class Pipeline:
     def command_in(self, environment: str) -> str:
         """The same, for a rule that runs in one of envs/."""
         python = str(self.outline.environments[environment].python)
-        # conda's OpenCV would let OpenMP start fewer threads than torch counts on when the machine
-        # is busy, and a backward pass would then wait for the missing ones for ever.
-        variables = [f"PYTHONPATH={self._package_alone}", "OPENCV_FOR_OPENMP_DYNAMIC_DISABLE=1"]
-        return self._command("env", f"{launcher.ADDRESS}=", *variables, python, "-s")
+        variables = {launcher.ADDRESS: "", "PYTHONPATH": self._package_alone, **STEADY_THREADS}
+        return self._command("env", *(f"{k}={v}" for k, v in variables.items()), python, "-s")
 
     def _command(self, *python: str) -> str:
         start = shlex.join([*python, "-m", "vosflow.pipeline", str(self._plan_file)])
