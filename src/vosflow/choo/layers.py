@@ -6,6 +6,7 @@ state that the chunk starts from. It gives its outputs in the same form, and its
 
 import torch
 from torch import Tensor, nn
+from torch.nn.functional import interpolate
 
 State = Tensor | None
 """None stands for zeros, and for the state of a layer that has none."""
@@ -14,17 +15,19 @@ State = Tensor | None
 class AsymmetricConv(nn.Module):
     """Eq. 1 and 3: 1×k then k×1, beside k×1 then 1×k, concatenated and layer-normalised.
 
-    It serves several gates at once, each with its own weights and its own normalisation.
+    It serves several gates at once, each with its own weights and its own normalisation. A stride
+    of one half stands for bilinear upsampling before it.
     """
 
     def __init__(
-        self, inputs: int, width: int, kernel: int, stride: int = 1, gates: int = 1
+        self, inputs: int, width: int, kernel: int, stride: float = 1, gates: int = 1
     ) -> None:
         super().__init__()
         self.gates, half = gates, gates * width // 2
+        self.upsamples, skip = stride < 1, max(int(stride), 1)
 
         def conv(channels: int, along_rows: bool, groups: int = 1) -> nn.Conv2d:
-            size, step = ((1, kernel), (1, stride)) if along_rows else ((kernel, 1), (stride, 1))
+            size, step = ((1, kernel), (1, skip)) if along_rows else ((kernel, 1), (skip, 1))
             padding = size[0] // 2, size[1] // 2
             return nn.Conv2d(channels, half, size, step, padding, groups=groups, bias=False)
 
@@ -35,12 +38,25 @@ class AsymmetricConv(nn.Module):
         self.norm = nn.GroupNorm(gates, gates * width)
 
     def forward(self, maps: Tensor) -> Tensor:
-        halves = [branch(maps).chunk(self.gates, dim=1) for branch in self.branches]
-        return self.norm(torch.cat([h for gate in zip(*halves, strict=True) for h in gate], dim=1))
+        halves = []
+        for branch, rows_first in zip(self.branches, (True, False), strict=True):
+            half = maps
+            for conv, along_rows in zip(
+                branch.children(), (rows_first, not rows_first), strict=True
+            ):
+                # Upsampling along one axis commutes with a convolution along the other. So each
+                # axis waits for its own, and the first and widest runs on half the pixels.
+                if self.upsamples:
+                    factors = (1.0, 2.0) if along_rows else (2.0, 1.0)
+                    half = interpolate(half, scale_factor=factors, mode="bilinear")
+                half = conv(half)
+            halves.append(half.movedim(1, -1).unflatten(-1, (self.gates, -1)))
+        # With the channels last, each gate's halves are joined in one contiguous pass.
+        return self.norm(torch.cat(halves, dim=-1).flatten(-2).movedim(-1, 1))
 
 
 class ConvGRU(nn.Module):
-    def __init__(self, inputs: int, width: int, kernel: int, stride: int) -> None:
+    def __init__(self, inputs: int, width: int, kernel: int, stride: float) -> None:
         super().__init__()
         self.width = width
         self.from_input = AsymmetricConv(inputs, width, kernel, stride, gates=3)
@@ -68,7 +84,7 @@ class ConvGRU(nn.Module):
 class PlainConv(nn.Module):
     """A convolution of a ConvGRU's width and reach, over one frame or over three."""
 
-    def __init__(self, inputs: int, width: int, kernel: int, stride: int, is_3d: bool) -> None:
+    def __init__(self, inputs: int, width: int, kernel: int, stride: float, is_3d: bool) -> None:
         super().__init__()
         self.is_3d = is_3d
         self.conv = AsymmetricConv(3 * inputs if is_3d else inputs, width, kernel, stride)

@@ -4,7 +4,6 @@ from typing import NamedTuple
 
 import torch
 from torch import Tensor, nn
-from torch.nn.functional import interpolate
 
 from vosflow.choo.layers import ConvGRU, PlainConv, State
 from vosflow.settings.choo import MotionStreamSettings
@@ -43,7 +42,7 @@ class Hourglass(nn.Module):
         ]
         self.layers = nn.ModuleList()
         for level, shape in enumerate(shapes):
-            sizes = *shape, settings.kernel, 2 if level <= MIDDLE else 1
+            sizes = *shape, settings.kernel, 2 if level <= MIDDLE else 0.5
             is_recurrent = 2 * abs(level - MIDDLE) < settings.grus
             is_3d = settings.convolution == "3d"
             self.layers.append(ConvGRU(*sizes) if is_recurrent else PlainConv(*sizes, is_3d))
@@ -53,8 +52,6 @@ class Hourglass(nn.Module):
         outputs: list[Tensor] = []
         last_states = []
         for level, (layer, state) in enumerate(zip(self.layers, states, strict=True)):
-            if level > MIDDLE:
-                maps = interpolate(maps, scale_factor=2, mode="bilinear")
             maps, state = layer(maps, state, batch)
             outputs.append(maps)
             last_states.append(state)
