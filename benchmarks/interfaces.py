@@ -81,7 +81,9 @@ def scoring(source: VideoSequence, case: Case, folder: Path) -> Iterator[tuple[s
 
 
 def row(name: str, case: str, cost: Cost) -> list[object]:
-    return [name, case, cost.seconds, round(cost.megabytes)]
+    # This process's own peak would hide a smaller one, and that of a workflow's jobs is not seen.
+    has_peak = name.startswith(("segment", "Python call"))
+    return [name, case, cost.seconds, round(cost.megabytes) if has_peak else None]
 
 
 def main() -> None:

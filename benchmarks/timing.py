@@ -61,5 +61,5 @@ def to_and_fro[Item](items: Sequence[Item], length: int) -> Iterator[Item]:
 
 
 def show(headers: Sequence[str], rows: Sequence[Sequence[object]], note: str = "") -> None:
-    print(tabulate(rows, headers, tablefmt="github", floatfmt=".3g"))
+    print(tabulate(rows, headers, tablefmt="github", floatfmt=".4g"))
     print(f"\n{processor()}, {os.cpu_count()} cores. Commit {commit()}. {note}\n")
