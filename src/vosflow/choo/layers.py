@@ -12,11 +12,33 @@ State = Tensor | None
 """None stands for zeros, and for the state of a layer that has none."""
 
 
+class AxisConv(nn.Conv2d):
+    """1×k or k×1, with a stride along that axis. One of a half stands for bilinear upsampling.
+
+    Upsampling along one axis commutes with a convolution along the other. So each axis waits for
+    its own, and the first and wider of a pair runs on half the pixels.
+    """
+
+    def __init__(
+        self, inputs: int, outputs: int, kernel: int, stride: float, along_rows: bool, groups: int
+    ) -> None:
+        def on_axis(value: int, other: int = 1) -> tuple[int, int]:
+            return (other, value) if along_rows else (value, other)
+
+        shape = on_axis(kernel), on_axis(max(int(stride), 1)), on_axis(kernel // 2, 0)
+        super().__init__(inputs, outputs, *shape, groups=groups, bias=False)
+        self.upsampling = on_axis(2) if stride < 1 else None
+
+    def forward(self, maps: Tensor) -> Tensor:
+        if self.upsampling:
+            maps = interpolate(maps, scale_factor=self.upsampling, mode="bilinear")
+        return super().forward(maps)
+
+
 class AsymmetricConv(nn.Module):
     """Eq. 1 and 3: 1×k then k×1, beside k×1 then 1×k, concatenated and layer-normalised.
 
-    It serves several gates at once, each with its own weights and its own normalisation. A stride
-    of one half stands for bilinear upsampling before it.
+    It serves several gates at once, each with its own weights and its own normalisation.
     """
 
     def __init__(
@@ -24,34 +46,18 @@ class AsymmetricConv(nn.Module):
     ) -> None:
         super().__init__()
         self.gates, half = gates, gates * width // 2
-        self.upsamples, skip = stride < 1, max(int(stride), 1)
-
-        def conv(channels: int, along_rows: bool, groups: int = 1) -> nn.Conv2d:
-            size, step = ((1, kernel), (1, skip)) if along_rows else ((kernel, 1), (skip, 1))
-            padding = size[0] // 2, size[1] // 2
-            return nn.Conv2d(channels, half, size, step, padding, groups=groups, bias=False)
-
         self.branches = nn.ModuleList(
-            nn.Sequential(conv(inputs, rows_first), conv(half, not rows_first, gates))
+            nn.Sequential(
+                AxisConv(inputs, half, kernel, stride, rows_first, groups=1),
+                AxisConv(half, half, kernel, stride, not rows_first, groups=gates),
+            )
             for rows_first in (True, False)
         )
         self.norm = nn.GroupNorm(gates, gates * width)
 
     def forward(self, maps: Tensor) -> Tensor:
-        halves = []
-        for branch, rows_first in zip(self.branches, (True, False), strict=True):
-            half = maps
-            for conv, along_rows in zip(
-                branch.children(), (rows_first, not rows_first), strict=True
-            ):
-                # Upsampling along one axis commutes with a convolution along the other. So each
-                # axis waits for its own, and the first and widest runs on half the pixels.
-                if self.upsamples:
-                    factors = (1.0, 2.0) if along_rows else (2.0, 1.0)
-                    half = interpolate(half, scale_factor=factors, mode="bilinear")
-                half = conv(half)
-            halves.append(half.movedim(1, -1).unflatten(-1, (self.gates, -1)))
         # With the channels last, each gate's halves are joined in one contiguous pass.
+        halves = [b(maps).movedim(1, -1).unflatten(-1, (self.gates, -1)) for b in self.branches]
         return self.norm(torch.cat(halves, dim=-1).flatten(-2).movedim(-1, 1))
 
 
