@@ -5,6 +5,7 @@ import json
 import cv2
 import numpy as np
 import pytest
+import torch
 import yaml
 from clips import FRAMES, TRUTH, save_video
 from PIL import Image
@@ -51,13 +52,16 @@ def test_masks_are_named_after_frames_and_a_rerun_replaces_them_all(segment, tmp
     (folder := tmp_path / "frames").mkdir()
     for number, frame in zip((2, 9, 10), FRAMES, strict=False):
         Image.fromarray(frame).save(folder / f"frame_{number}.png")
-    masks, _, _ = segment(folder, "--quality", "fast")
+    masks, _, summary = segment(folder, "--quality", "fast")
+    is_x86 = torch.backends.cpu.get_cpu_capability().startswith("AVX")
+    assert ("int8" in summary["hardware"]) == (is_x86 and "float32" in summary["hardware"])
     for number, truth in zip((2, 9, 10), TRUTH, strict=False):
         assert region_similarity(masks[f"frame_{number}.png"] > 0, truth) > 0.8
 
     masks, _, summary = segment(save_video(tmp_path / "still.mp4", [FRAMES[0]] * 2))
     assert list(masks) == ["00000.png", "00001.png"]
     assert not np.any(list(masks.values()))
+    assert "int8" not in summary["hardware"]
     assert not summary["moving_object_found"]
     assert "No moving object" in summary["message"]
 

@@ -7,7 +7,7 @@ from torch.nn.functional import linear
 from vosflow.data import demo
 from vosflow.metrics.region import region_similarity
 from vosflow.models.hub import fetch
-from vosflow.models.int8 import Int8Linear
+from vosflow.models.int8 import Int8Linear, is_quantised
 from vosflow.models.runtime import Runtime
 from vosflow.models.sam_memory import RememberingSam
 
@@ -41,7 +41,7 @@ def test_sam_finds_the_same_object_in_int8(defaults):
     found = []
     for int8 in (False, True):
         sam = RememberingSam(folder, Runtime(cpu, torch.float32), int8)
-        assert any(isinstance(layer, Int8Linear) for layer in sam.model.modules()) == int8
+        assert is_quantised(sam.model) == int8
         seed, image = sam.encode([first, later], 448)
         guesses = sam.find(image, sam.remember_mask(seed, mask.astype("float32")), [], kept=0)
         found.append(max(guesses, key=lambda guess: guess.quality).logits > 0)

@@ -21,6 +21,10 @@ def quantise(model: nn.Module) -> None:
             model.set_submodule(name, Int8Linear(layer.weight, layer.bias))
 
 
+def is_quantised(model: nn.Module) -> bool:
+    return any(isinstance(layer, Int8Linear) for layer in model.modules())
+
+
 class Int8Linear(nn.Module):
     """Each output has its own scale. The input's is found on each call, with no calibration."""
 

@@ -67,6 +67,8 @@ class Task:
     gpu_locks: Path | None = None
     threads: int | None = 1
     """With None, torch chooses."""
+    uses_int8: bool = False
+    """A stage sets this, so that its results name the precision that made them."""
 
     @cached_property
     def device(self) -> "torch.device":
@@ -88,7 +90,7 @@ class Task:
     @property
     def hardware(self) -> str:
         if "runtime" in vars(self):
-            return str(self.runtime)
+            return f"{self.runtime} and int8" if self.uses_int8 else str(self.runtime)
         if "device" not in vars(self):
             return processor()
         from vosflow.models.device import device_name

@@ -4,6 +4,7 @@ from vosflow.data.images import Frames
 from vosflow.data.sequence import VideoSequence
 from vosflow.models.detector import Detector
 from vosflow.models.flow import DenseInverseSearch, flow_on_demand
+from vosflow.models.int8 import is_quantised
 from vosflow.models.sam_memory import RememberingSam
 from vosflow.pipeline.task import Entries, Inputs, Task, Worker
 from vosflow.settings.shared import MotionSettings, ProposalSettings
@@ -15,9 +16,11 @@ from vosflow.track.tracker import Tracker
 def prepare(task: Task) -> Worker:
     proposals, size = ProposalSettings(**task.settings["proposals"]), task.settings["flow"]["size"]
     settings = TrackSettings(**task.settings["track"])
+    sam = RememberingSam(task.models[proposals.segmenter], task.runtime, settings.effort.int8)
+    task.uses_int8 = is_quantised(sam.model)
     tracker = Tracker(
         Detector(task.models[proposals.detector], proposals.detector_size, task.runtime),
-        RememberingSam(task.models[proposals.segmenter], task.runtime, settings.effort.int8),
+        sam,
         settings,
         MotionSettings(**task.settings["motion"]),
         proposals,
