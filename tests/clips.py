@@ -21,6 +21,7 @@ def save_video(
     mirror=False,
     sound=0,
     rate=25,
+    pixel_aspect=None,
     **muxing,
 ):
     """`times` are in milliseconds, and `sound` is the length of a silent track in seconds."""
@@ -30,6 +31,8 @@ def save_video(
         stream.cctx.pix_fmt, stream.cctx.bit_rate = pixels, 8_000_000
         if turn or mirror:
             stream.set_display_rotation(turn, hflip=mirror)
+        if pixel_aspect:
+            stream.cctx.sample_aspect_ratio = pixel_aspect
         if times:
             stream.cctx.time_base = Fraction(1, 1000)
         if sound:

@@ -1,9 +1,11 @@
 """A video's masks as the files that people look at."""
 
 from collections.abc import Iterable
+from itertools import repeat
 from pathlib import Path
 
 from vosflow.arrays import Mask
+from vosflow.data.footage import Footage
 from vosflow.data.images import Frames
 from vosflow.data.masks import write_mask
 from vosflow.data.sequence import VideoSequence
@@ -18,10 +20,11 @@ def write_masks(folder: Path, sequence: VideoSequence, masks: Iterable[Mask]) ->
 
 
 def write_overlay(
-    path: Path, sequence: VideoSequence, masks: Iterable[Mask], seconds: list[float]
+    path: Path, sequence: VideoSequence, masks: Iterable[Mask], footage: Footage
 ) -> None:
     from vosflow.data.video import TimedFrame, write_video
 
     frames = Frames(sequence.frames)
     drawn = (outline(tint(f, m, PINK), m, WHITE) for f, m in zip(frames, masks, strict=True))
-    write_video(path, map(TimedFrame, seconds, drawn), frames.shape)
+    timed = map(TimedFrame, footage.seconds, drawn, repeat(footage.pixel_aspect))
+    write_video(path, timed, frames.shape)

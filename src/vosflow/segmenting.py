@@ -76,7 +76,7 @@ def segment_to_folder(source: Path, out: Path, settings: Settings) -> dict[str, 
         draft.mkdir()
         with ThreadPoolExecutor(1) as beside:
             writing = beside.submit(write_masks, draft / "masks", sequence, masks)
-            write_overlay(draft / OVERLAY, sequence, masks, footage.seconds)
+            write_overlay(draft / OVERLAY, sequence, masks, footage)
             writing.result()
         found = sum(bool(mask.any()) for mask in masks)
         summary = {

@@ -1,15 +1,18 @@
 """Users' videos and frame folders give the frames that a clean file gives, or a clear message."""
 
+from fractions import Fraction
+
 import av
 import numpy as np
 import pytest
-from clips import FRAMES, save_video
+from clips import FRAMES, TRUTH, save_video
 from PIL import ExifTags, Image
 
 from vosflow.data.footage import lay_out
 from vosflow.data.images import Frames
 from vosflow.data.video import TimedFrame, read_video, write_video
 from vosflow.errors import VosflowError
+from vosflow.export import write_overlay
 
 LONG = [FRAMES[index % 6] for index in range(50)]
 
@@ -87,6 +90,18 @@ def test_an_overlay_states_its_colour_matrix(tmp_path):
     with av.open(tmp_path / "a.mp4") as container:
         assert next(container.decode()).colorspace == av.video.reformatter.Colorspace.ITU601
     assert_same([each.frame for each in read_video(tmp_path / "a.mp4")], FRAMES[:1])
+
+
+@pytest.mark.parametrize(
+    ("stored", "turn", "shown"),
+    [(None, 0, 1), (Fraction(32, 27), 0, 32 / 27), (Fraction(4, 3), 90, 3 / 4)],
+)
+def test_an_overlay_plays_in_its_videos_proportions(read, tmp_path, stored, turn, shown):
+    footage, _ = read(save_video(tmp_path / "a.mp4", FRAMES, pixel_aspect=stored, turn=turn))
+    masks = [np.rot90(mask, turn // 90).copy() for mask in TRUTH]
+    write_overlay(tmp_path / "b.mp4", footage.sequence("", tmp_path / "laid out"), masks, footage)
+    with av.open(tmp_path / "b.mp4") as container:
+        assert float(container.streams.video[0].sample_aspect_ratio) == pytest.approx(shown)
 
 
 def test_odd_sizes_are_kept_and_their_overlay_plays(read, tmp_path):

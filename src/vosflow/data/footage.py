@@ -38,6 +38,7 @@ class Footage(BaseModel):
     files: list[str]
     """The frames to work on, by absolute path or by name in the footage's folder."""
     seconds: list[float]
+    pixel_aspect: float = 1
 
     def sequence(self, name: str, folder: Path) -> VideoSequence:
         frames = tuple(folder / file for file in self.files)
@@ -51,6 +52,7 @@ class Arrival(NamedTuple):
     label: str
     """What a message calls it."""
     file: Path | None = None
+    pixel_aspect: float = 1
 
 
 def lay_out(source: Source, folder: Path, settings: FootageSettings) -> Footage:
@@ -69,7 +71,8 @@ def lay_out(source: Source, folder: Path, settings: FootageSettings) -> Footage:
     # AVI stamps H.264's frames in the order of decoding, which is not that of showing.
     seconds.sort()
     since_start = [each - seconds[0] for each in seconds]
-    return Footage(shape=first.frame.shape[:2], files=files, seconds=since_start)
+    shape, aspect = first.frame.shape[:2], first.pixel_aspect
+    return Footage(shape=shape, files=files, seconds=since_start, pixel_aspect=aspect)
 
 
 def _arrivals(source: Source) -> Iterator[Arrival]:
@@ -84,8 +87,9 @@ def _arrivals(source: Source) -> Iterator[Arrival]:
     elif path.is_file():
         from vosflow.data.video import read_video
 
-        for index, timed in enumerate(read_video(path)):
-            yield Arrival(f"{index:05d}", *timed, f"Frame {index} of {path}")
+        for index, (seconds, frame, aspect) in enumerate(read_video(path)):
+            label = f"Frame {index} of {path}"
+            yield Arrival(f"{index:05d}", seconds, frame, label, pixel_aspect=aspect)
     else:
         raise VosflowError(f"There is no {path}. Name a video file or a folder of frames.")
 

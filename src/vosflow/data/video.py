@@ -30,6 +30,8 @@ CLOCK = Fraction(1, 90_000)
 class TimedFrame(NamedTuple):
     seconds: float
     frame: Frame
+    pixel_aspect: float = 1
+    """A pixel's width over its height. DV, HDV and DVDs have pixels that are not square."""
 
 
 def read_video(path: Path) -> Iterator[TimedFrame]:
@@ -59,6 +61,7 @@ def _opened(path: Path) -> Iterator[tuple[Any, Any]]:
 
 def _decode(container: Any, stream: Any, path: Path) -> Iterator[TimedFrame]:
     rate, count, end = float(stream.average_rate or FRAME_RATE), 0, 0.0
+    aspect = float(stream.sample_aspect_ratio or 1)
     # All streams, because the stated length may be the sound's.
     for packet in container.demux():
         if (start := packet.pts if packet.pts is not None else packet.dts) is not None:
@@ -70,7 +73,8 @@ def _decode(container: Any, stream: Any, path: Path) -> Iterator[TimedFrame]:
                 raise VosflowError(
                     f"{path} is damaged or cut short at frame {count}. Copy it again."
                 )
-            yield TimedFrame(count / rate if frame.time is None else frame.time, _upright(frame))
+            seconds = count / rate if frame.time is None else frame.time
+            yield TimedFrame(seconds, *_upright(frame, aspect))
             count += 1
     # FFmpeg takes the end of a truncated file for the end of the video.
     if end + SLACK_FRAMES / rate + SLACK_SECONDS < (stated := _stated_seconds(container, stream)):
@@ -91,15 +95,15 @@ def _stated_seconds(container: Any, stream: Any) -> float:
     return (container.duration or 0) / av.time_base
 
 
-def _upright(frame: av.VideoFrame) -> Frame:
+def _upright(frame: av.VideoFrame, pixel_aspect: float) -> tuple[Frame, float]:
     pixels = frame.to_ndarray(format="rgb24")
     if matrix := frame.side_data.get("DISPLAYMATRIX"):
         # The matrix covers mirroring too, which `frame.rotation` leaves out.
         (a, b), (c, d) = np.frombuffer(bytes(matrix), np.int32).reshape(3, 3)[:2, :2].tolist()
         if abs(b) > abs(a):
-            pixels, a, d = pixels.transpose(1, 0, 2), c, b
+            pixels, pixel_aspect, a, d = pixels.transpose(1, 0, 2), 1 / pixel_aspect, c, b
         pixels = pixels[:: -1 if d < 0 else 1, :: -1 if a < 0 else 1]
-    return np.ascontiguousarray(pixels, np.uint8)
+    return np.ascontiguousarray(pixels, np.uint8), pixel_aspect
 
 
 def write_video(path: Path, frames: Iterable[TimedFrame], shape: tuple[int, int]) -> None:
@@ -112,7 +116,9 @@ def write_video(path: Path, frames: Iterable[TimedFrame], shape: tuple[int, int]
         # PyAV converts with this matrix. Untagged, players would assume another at large sizes.
         stream.cctx.colorspace, stream.cctx.color_range = Colorspace.ITU601, ColorRange.MPEG
         tick = -1
-        for seconds, pixels in frames:
+        for seconds, pixels, pixel_aspect in frames:
+            if tick < 0:
+                stream.cctx.sample_aspect_ratio = Fraction(pixel_aspect).limit_denominator(1000)
             frame = av.VideoFrame.from_ndarray(np.pad(pixels, padding, "edge"), "rgb24")
             frame.pts = tick = max(round(seconds / CLOCK), tick + 1)
             frame.time_base = CLOCK

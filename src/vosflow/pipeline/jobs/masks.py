@@ -48,5 +48,5 @@ class MasksJob(Job):
             with atomic(self.overlays) as draft:
                 draft.mkdir()
                 for each in sequences:
-                    seconds = space.footage(each.name).seconds
-                    write_overlay(draft / f"{each.name}.mp4", each, masks(each), seconds)
+                    footage = space.footage(each.name)
+                    write_overlay(draft / f"{each.name}.mp4", each, masks(each), footage)
