@@ -19,7 +19,7 @@ from vosflow.data.datasets import load_sequences
 from vosflow.data.images import Frames
 from vosflow.data.masks import write_mask
 from vosflow.data.sequence import FRAME_RATE, VideoSequence
-from vosflow.data.video import TimedFrame, write_video
+from vosflow.data.video import write_video
 from vosflow.geometry import resize, resize_mask
 
 SHAPES = {"240p": (240, 426), "4K": (2160, 3840)}
@@ -39,7 +39,7 @@ class Case(NamedTuple):
 def write_clip(source: VideoSequence, case: Case, folder: Path) -> Path:
     (video := folder / "videos/clip.mp4").parent.mkdir()
     frames, shape = Frames(tuple(to_and_fro(source.frames, case.frames))), SHAPES[case.size]
-    timed = (TimedFrame(i / FRAME_RATE, resize(frame, shape)) for i, frame in enumerate(frames))
+    timed = ((i / FRAME_RATE, resize(frame, shape)) for i, frame in enumerate(frames))
     write_video(video, timed, shape)
     return video
 

@@ -1,7 +1,6 @@
 """A video's masks as the files that people look at."""
 
 from collections.abc import Iterable
-from itertools import repeat
 from pathlib import Path
 
 from vosflow.arrays import Mask
@@ -22,9 +21,9 @@ def write_masks(folder: Path, sequence: VideoSequence, masks: Iterable[Mask]) ->
 def write_overlay(
     path: Path, sequence: VideoSequence, masks: Iterable[Mask], footage: Footage
 ) -> None:
-    from vosflow.data.video import TimedFrame, write_video
+    from vosflow.data.video import write_video
 
     frames = Frames(sequence.frames)
     drawn = (outline(tint(f, m, PINK), m, WHITE) for f, m in zip(frames, masks, strict=True))
-    timed = map(TimedFrame, footage.seconds, drawn, repeat(footage.pixel_aspect))
-    write_video(path, timed, frames.shape)
+    timed = zip(footage.seconds, drawn, strict=True)
+    write_video(path, timed, frames.shape, footage.pixel_aspect)

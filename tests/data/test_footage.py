@@ -10,7 +10,7 @@ from PIL import ExifTags, Image
 
 from vosflow.data.footage import lay_out
 from vosflow.data.images import Frames
-from vosflow.data.video import TimedFrame, read_video, write_video
+from vosflow.data.video import read_video, write_video
 from vosflow.errors import VosflowError
 from vosflow.export import write_overlay
 
@@ -86,7 +86,7 @@ def test_the_main_track_is_read_and_not_a_preview_before_it(read, tmp_path):
 
 
 def test_an_overlay_states_its_colour_matrix(tmp_path):
-    write_video(tmp_path / "a.mp4", [TimedFrame(0, FRAMES[0])], FRAMES[0].shape[:2])
+    write_video(tmp_path / "a.mp4", [(0, FRAMES[0])], FRAMES[0].shape[:2])
     with av.open(tmp_path / "a.mp4") as container:
         assert next(container.decode()).colorspace == av.video.reformatter.Colorspace.ITU601
     assert_same([each.frame for each in read_video(tmp_path / "a.mp4")], FRAMES[:1])
@@ -109,7 +109,7 @@ def test_odd_sizes_are_kept_and_their_overlay_plays(read, tmp_path):
     footage, frames = read(save_video(tmp_path / "a.mp4", odd, pixels="yuv444p"))
     assert_same(frames, odd)
     times = [0, 0.1, 0.1, 0.5, 0.6, 2]
-    write_video(tmp_path / "b.mp4", map(TimedFrame, times, frames, strict=True), footage.shape)
+    write_video(tmp_path / "b.mp4", zip(times, frames, strict=True), footage.shape)
     written = list(read_video(tmp_path / "b.mp4"))
     assert [each.seconds for each in written] == pytest.approx(times, abs=0.001)
     assert written[0].frame.shape == (240, 432, 3)

@@ -30,7 +30,7 @@ CLOCK = Fraction(1, 90_000)
 class TimedFrame(NamedTuple):
     seconds: float
     frame: Frame
-    pixel_aspect: float = 1
+    pixel_aspect: float
     """A pixel's width over its height. DV, HDV and DVDs have pixels that are not square."""
 
 
@@ -106,8 +106,13 @@ def _upright(frame: av.VideoFrame, pixel_aspect: float) -> tuple[Frame, float]:
     return np.ascontiguousarray(pixels, np.uint8), pixel_aspect
 
 
-def write_video(path: Path, frames: Iterable[TimedFrame], shape: tuple[int, int]) -> None:
-    """H.264 in MP4. Its colours need even sides, so an odd one gains a line."""
+def write_video(
+    path: Path,
+    frames: Iterable[tuple[float, Frame]],
+    shape: tuple[int, int],
+    pixel_aspect: float = 1,
+) -> None:
+    """(seconds, frame) pairs as H.264 in MP4. It needs even sides, so an odd one gains a line."""
     padding = [(0, side % 2) for side in shape] + [(0, 0)]
     with path.open("wb") as file, av.open(file, "w", format="mp4") as container:
         stream = container.add_stream("libx264", FRAME_RATE, {"preset": "superfast"})
@@ -115,10 +120,9 @@ def write_video(path: Path, frames: Iterable[TimedFrame], shape: tuple[int, int]
         stream.cctx.pix_fmt, stream.cctx.time_base = "yuv420p", CLOCK
         # PyAV converts with this matrix. Untagged, players would assume another at large sizes.
         stream.cctx.colorspace, stream.cctx.color_range = Colorspace.ITU601, ColorRange.MPEG
+        stream.cctx.sample_aspect_ratio = Fraction(pixel_aspect).limit_denominator(1000)
         tick = -1
-        for seconds, pixels, pixel_aspect in frames:
-            if tick < 0:
-                stream.cctx.sample_aspect_ratio = Fraction(pixel_aspect).limit_denominator(1000)
+        for seconds, pixels in frames:
             frame = av.VideoFrame.from_ndarray(np.pad(pixels, padding, "edge"), "rgb24")
             frame.pts = tick = max(round(seconds / CLOCK), tick + 1)
             frame.time_base = CLOCK
