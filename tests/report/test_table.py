@@ -125,6 +125,11 @@ def test_a_change_with_its_interval_and_a_spread_over_seeds(table, written):
     assert line["spread_JF_mean"] == pytest.approx(0.01)
 
 
+def test_an_interval_just_below_zero_does_not_seem_to_hold_it(table, written):
+    table.rows[1].change = Change(baseline="wang", mean=-0.0007, interval=(-0.001, -0.0003))
+    assert markdown_cells(written(".md"))[2][-2] == "-0.1 (-0.1 to -0.0)"
+
+
 def test_one_row_with_many_published_measures_runs_down_the_page(table, written):
     del table.rows[1]
     table.rows[0].published |= {"J_recall": 0.9, "T_mean": 0.2}

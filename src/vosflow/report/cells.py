@@ -77,7 +77,8 @@ def _beside(table: TableRecord, row: RowRecord, key: str) -> dict[str, str]:
 def _change(change: Change | None) -> str:
     if not change:
         return NOTHING
-    mean, *ends = (number("", value, "+") for value in (change.mean, *(change.interval or ())))
+    # An end keeps its sign when it rounds to zero: it says whether the interval holds zero.
+    mean, *ends = (f"{100 * value:+.1f}" for value in (change.mean, *(change.interval or ())))
     return f"{mean} ({ends[0]} to {ends[1]})" if ends else mean
 
 
