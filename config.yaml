@@ -251,11 +251,13 @@ adaptation:
     whole_patches: 450
     close_up_patches: 900  # At most. 0 turns the close-up off.
     smallest_patch: 8  # Limits the zoom.
-    margin: 30  # The close-up is the mask's box, plus this, plus a share of the box's size.
+    margin: 22  # The close-up is the mask's box, plus this, plus a share of the box's size.
     relative_margin: 0.15
+    grid: 16  # Its edges then move out to multiples of this.
   head_width: 128  # Much narrower, and the head cannot learn to part an object from its look-alike.
   augmented: 4  # Augmented copies of the first frame that are encoded for the head
   pixels: 1024  # Sampled from each view for a step of the head
+  averaging: 0.95  # The head that predicts keeps this share of itself at each step. 0 turns it off.
   seed: 0
 
 crf:

@@ -122,3 +122,25 @@ def test_adaptation_runs_in_bfloat16(segment, encoder, monkeypatch, scope):
     probability = segment(FRAMES[:2], scope=scope, views=views, **tiny)[1]
     assert probability.dtype == np.float32
     assert probability.min() < probability.max() <= 1
+
+
+def test_averaging_the_head_brings_two_seeds_closer(segment):
+    def apart(averaging):
+        first, second = (segment(seed=seed, averaging=averaging) for seed in range(2))
+        return sum(abs(first[index] - second[index]).mean() for index in first)
+
+    assert apart(0.95) < 0.8 * apart(0)
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_a_close_up_holds_the_mask_and_seldom_moves_with_one_pixel(defaults, seed):
+    frame, rng = np.zeros((480, 854, 3), np.uint8), np.random.default_rng(seed)
+    top, left, height, width = rng.integers(1, 400, 4)
+    close_ups = set()
+    for shift in range(16):
+        mask = np.zeros(frame.shape[:2], bool)
+        mask[top : top + height, left + shift : left + shift + width] = True
+        rows, columns = look_at(frame, mask, defaults.adaptation.views)[1].region
+        assert mask[rows, columns].sum() == mask.sum()
+        close_ups.add((rows, columns))
+    assert len(close_ups) <= 3

@@ -46,6 +46,7 @@ class ViewSettings(Section):
     smallest_patch: Positive
     margin: NonNegative
     relative_margin: NonNegative
+    grid: NonNegative
 
 
 class AdaptationSettings(Section):
@@ -69,6 +70,7 @@ class AdaptationSettings(Section):
     head_width: Size
     augmented: Count
     pixels: Size
+    averaging: Annotated[Share, Field(lt=1)]
     seed: Count
 
     @model_validator(mode="after")

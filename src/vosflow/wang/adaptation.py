@@ -60,7 +60,7 @@ class OnlineAdaptation:
                     evidence = motion[index], hard_negatives[index]
                     examples = select_examples(previous, expected, *evidence, settings)
                 if examples:
-                    learner.adapt(views, examples)
+                    learner.adapt(index, views, examples)
                     probability = network.predict(views)
                     if settings.drop_negatives:
                         probability[examples.certain_background()] = 0

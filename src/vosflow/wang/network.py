@@ -1,6 +1,7 @@
 """The network that adapts: the appearance network, with a small head for this video's object."""
 
 import copy
+import math
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -41,11 +42,18 @@ def look_at(frame: Frame, expected: Mask, settings: ViewSettings) -> list[View]:
     if settings.close_up_patches and expected.any():
         box, scale = bounding_box(expected), pixel_scale(frame.shape)
         margin = settings.margin * scale + settings.relative_margin * (box[2:] - box[:2]).mean()
-        region = window(box, margin, frame.shape)
+        step = max(1, round(settings.grid * scale))
+        rows, columns = window(box, margin, frame.shape)
+        region = _on_grid(rows, step), _on_grid(columns, step)
         image = frame[region]
         finest = image.shape[0] * image.shape[1] / (settings.smallest_patch * scale) ** 2
         views.append(View(image, region, min(settings.close_up_patches, round(finest))))
     return views
+
+
+def _on_grid(span: slice, step: int) -> slice:
+    """A window that moved with each pixel of the mask would shift every one of its features."""
+    return slice(span.start // step * step, math.ceil(span.stop / step) * step)
 
 
 class Head(nn.Module):

@@ -8,7 +8,7 @@ import numpy as np
 import torch
 
 from vosflow.arrays import Frame, Mask
-from vosflow.augmentation import flip_and_relight, random_view
+from vosflow.augmentation import anchors_in, flip_and_relight, random_view
 from vosflow.data.annotated import read_annotated, spaced_frames
 from vosflow.geometry import pixel_scale
 from vosflow.models.segmentation import Sample, encode_sample, fit_decoder
@@ -49,7 +49,9 @@ def _crops(sequences: Sources, settings: TrainingSettings) -> Iterator[tuple[Fra
     for sequence in cycle(sequences):
         frame, mask = read_annotated(sequence, int(rng.integers(len(sequence.frames))))
         side = round(settings.crop * pixel_scale(frame.shape))
-        frame, mask = random_view(frame, mask, (side, side), rng, settings.zoom, degrees=10)
+        anchors = np.argwhere(anchors_in(mask))
+        anchor = anchors[rng.choice(len(anchors))]
+        frame, mask = random_view(frame, mask, anchor, (side, side), rng, settings.zoom, degrees=10)
         if rng.random() < 0.25:
             # An object's colour must not be what makes it one.
             frame = frame[..., rng.permutation(3)]
