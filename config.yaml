@@ -268,7 +268,9 @@ crf:
   theta_beta: 5  # Its colour range
   gaussian_weight: 3
   theta_gamma: 3  # Reach of the Gaussian kernel
-  certainty: 0.99  # The network's probabilities are clipped to this, so the CRF can overrule any.
+  # Probabilities are clipped to this. At 0.99 the CRF barely moves a binary mask, which suits the
+  # edge that SAM 2 has drawn. The rough edge of `instances: {use: none}` does better at 0.9.
+  certainty: 0.99
   margin: 40  # The CRF runs on the mask's box plus this.
 
 track:
