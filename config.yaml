@@ -205,7 +205,7 @@ pseudo_truth:
   # Stands in for semantic segmentation, on a close-up of each object.
   segmenter: facebook/sam2.1-hiera-tiny
   segmenter_size: 1024
-  crf:  # As in the crf section
+  crf:  # As in the crf section, with one certainty
     enabled: true
     iterations: 5
     bilateral_weight: 3
@@ -268,9 +268,9 @@ crf:
   theta_beta: 5  # Its colour range
   gaussian_weight: 3
   theta_gamma: 3  # Reach of the Gaussian kernel
-  # Probabilities are clipped to this. At 0.99 the CRF barely moves a binary mask, which suits the
-  # edge that SAM 2 has drawn. The rough edge of `instances: {use: none}` does better at 0.9.
-  certainty: 0.99
+  certainty:  # Probabilities are clipped to this. One number sets both.
+    streams_alone: 0.9  # `choo` with `instances: {use: none}`, whose edge is rough
+    otherwise: 0.99  # The CRF then barely moves a binary mask, which suits an edge drawn by SAM 2.
   margin: 40  # The CRF runs on the mask's box plus this.
 
 track:

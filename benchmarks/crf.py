@@ -33,7 +33,8 @@ def on_whole_frame(frame: Frame, probability: Heatmap, settings: CrfSettings) ->
 
 
 def main() -> None:
-    data, settings = parser_for(__doc__).parse_args().data, load_settings().crf
+    data = parser_for(__doc__).parse_args().data
+    settings = load_settings().crf.for_mask(of_streams_alone=False)
     cv2.setNumThreads(1)
     threadpool_limits(1)
     inputs = []

@@ -33,6 +33,7 @@ def test_folders_may_start_at_home_or_look_like_numbers():
         ),
         ({"dataset": "davis"}, "under dataset: .*'davis2016'"),
         ({"crf": 3}, "under crf: "),
+        ({"crf": {"certainty": 90}}, r"under crf.certainty.* 1 \(got 90\)"),
         ({"crf": {"margin": "nan"}}, "under crf.margin: "),
         ({"pseudo_truth": {"overlap": 60}}, r"under pseudo_truth.overlap: .* 1 \(got 60\)"),
         ({"adaptation": {"steps": 2}}, "current_steps"),

@@ -60,6 +60,23 @@ def test_a_setting_of_choos_renames_its_stage_and_those_after_it(overrides, chan
     assert found == (changed and changed | {"crf", "scores"})
 
 
+@pytest.mark.parametrize(
+    ("method", "use", "crf", "certainty"),
+    [
+        ("choo", "none", {}, 0.9),
+        ("choo", "boost", {}, 0.99),
+        ("chain", "none", {}, 0.99),
+        ("wang", "none", {}, 0.99),
+        ("choo", "none", {"certainty": "0.7"}, 0.7),
+        ("choo", "boost", {"certainty": 0.7}, 0.7),
+        ("choo", "none", {"certainty": {"otherwise": 0.7}}, 0.9),
+    ],
+)
+def test_the_crfs_certainty_follows_the_mask_unless_it_is_set(method, use, crf, certainty):
+    settings = load_settings({"method": method, "instances": {"use": use}, "crf": crf})
+    assert Wiring(settings).masks.settings["crf"]["certainty"] == certainty
+
+
 def test_the_chain_reuses_all_of_choo_before_the_crf():
     chain = digests("chain").items()
     assert {stage for stage, _ in digests("choo").items() - chain} == {"crf", "scores"}

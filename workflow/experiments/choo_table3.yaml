@@ -5,13 +5,12 @@ columns: [J_mean, F_mean, JF_mean]
 
 set: {method: choo, weights: {streams: train}, instances: {use: none}}
 
-# config.yaml says why the streams' own edge takes another crf.certainty.
 rows:
   encoder:
     set: {streams: {fusion: encoder}, crf: {enabled: false}}
     published: {J_mean: 0.7532, F_mean: 0.7455, JF_mean: 0.7493}
   encoder+CRF:
-    set: {streams: {fusion: encoder}, crf: {certainty: 0.9}}
+    set: {streams: {fusion: encoder}}
     builds_on: encoder
     published: {J_mean: 0.7889, F_mean: 0.7622, JF_mean: 0.7755}
   full resolution:
@@ -19,6 +18,5 @@ rows:
     builds_on: encoder
     published: {J_mean: 0.7686, F_mean: 0.7727, JF_mean: 0.7706}
   full resolution+CRF:
-    set: {crf: {certainty: 0.9}}
     builds_on: full resolution
     published: {J_mean: 0.7973, F_mean: 0.7779, JF_mean: 0.7876}

@@ -27,7 +27,7 @@ rows:
     builds_on: M+A
     published: {JF_mean: 0.7706}
   M+A+cascade+CRF:
-    set: {crf: {enabled: true, certainty: 0.9}}  # For the streams' own rough edge: see config.yaml.
+    set: {crf: {enabled: true}}
     builds_on: M+A+cascade
     published: {JF_mean: 0.7876}
   M+A+cascade+I:

@@ -5,7 +5,7 @@ rows:
   choo:
     set: {method: choo}
   choo, streams only:
-    set: {method: choo, instances: {use: none}, crf: {certainty: 0.9}}
+    set: {method: choo, instances: {use: none}}
   choo, no Kalman:
     set: {method: choo, instances: {kalman: {enabled: false}}}
   choo, no unions:

@@ -40,7 +40,9 @@ class Wiring:
                 rough = {"probability": self.adaptation(self.motion)}
             case "chain":
                 rough = {"probability": self.adaptation(self.instances)}
-        return Artifact(stage="crf", settings=self._only("crf"), inputs=rough)
+        alone = self.row.method == "choo" and self.row.instances.use == "none"
+        crf = self.row.crf.for_mask(of_streams_alone=alone)
+        return Artifact(stage="crf", settings={"crf": crf.model_dump(mode="json")}, inputs=rough)
 
     # ---- What the methods share ----
 

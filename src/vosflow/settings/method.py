@@ -12,7 +12,7 @@ from vosflow.settings.openmmlab import OpenMmLabSettings
 from vosflow.settings.shared import (
     AppearanceSettings,
     Budget,
-    CrfSettings,
+    FinalCrfSettings,
     FlowSettings,
     MotionSettings,
     ProposalSettings,
@@ -52,7 +52,7 @@ class MethodSettings(Section):
     pseudo_truth: PseudoTruthSettings
     hard_negatives: HardNegativeSettings
     adaptation: AdaptationSettings
-    crf: CrfSettings
+    crf: FinalCrfSettings
     track: TrackSettings
     openmmlab: OpenMmLabSettings
 

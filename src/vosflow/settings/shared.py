@@ -1,8 +1,9 @@
 """What several methods use: flow, proposals, the appearance network, the CRF and budgets."""
 
+from collections.abc import Mapping
 from typing import Annotated
 
-from pydantic import Field
+from pydantic import BeforeValidator, Field
 from pydantic import NonNegativeFloat as NonNegative
 from pydantic import NonNegativeInt as Count
 from pydantic import PositiveFloat as Positive
@@ -11,6 +12,7 @@ from pydantic import PositiveInt as Size
 from vosflow.settings.validation import Section
 from vosflow.settings.values import (
     Adapts,
+    Certainty,
     InputSize,
     SamSize,
     Share,
@@ -71,7 +73,7 @@ class TrainingSettings(Section):
     validations: Size
 
 
-class CrfSettings(Section):
+class CrfModel(Section):
     enabled: bool
     iterations: Size
     bilateral_weight: NonNegative
@@ -79,5 +81,27 @@ class CrfSettings(Section):
     theta_beta: Positive
     gaussian_weight: NonNegative
     theta_gamma: Positive
-    certainty: Annotated[float, Field(gt=0.5, lt=1)]
     margin: NonNegative
+
+
+class CrfSettings(CrfModel):
+    certainty: Certainty
+
+
+class Certainties(Section):
+    streams_alone: Certainty
+    otherwise: Certainty
+
+
+def _for_every_mask(value: object) -> object:
+    return value if isinstance(value, Mapping) else dict.fromkeys(Certainties.model_fields, value)
+
+
+class FinalCrfSettings(CrfModel):
+    """The CRF that ends a method. How far it may overrule a mask depends on what drew the edge."""
+
+    certainty: Annotated[Certainties, BeforeValidator(_for_every_mask)]
+
+    def for_mask(self, *, of_streams_alone: bool) -> CrfSettings:
+        certainty = self.certainty.streams_alone if of_streams_alone else self.certainty.otherwise
+        return CrfSettings(**self.model_dump(exclude={"certainty"}), certainty=certainty)

@@ -55,6 +55,7 @@ def _rising(pair: tuple[float, float]) -> tuple[float, float]:
 
 Even = Annotated[Size, Field(multiple_of=2)]
 Share = Annotated[float, Field(ge=0, le=1)]
+Certainty = Annotated[float, Field(gt=0.5, lt=1)]
 Name = Annotated[str, AfterValidator(_plain_name)]
 Names = Annotated[tuple[Name, ...], BeforeValidator(_as_list), Field(min_length=1)]
 Folder = Annotated[Path, BeforeValidator(_number_as_text), AfterValidator(Path.expanduser)]
