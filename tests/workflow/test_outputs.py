@@ -63,6 +63,14 @@ def test_a_row_is_added_in_yaml_and_shares_the_stages_that_it_leaves_alone(proje
     assert len(project.table()) == 2
 
 
+def test_a_footer_keeps_apart_the_rows_whose_names_have_commas(project):
+    rows = "rows: {wang: , 'wang, again': , left out: }"
+    (project.root / "workflow/experiments/compare.yaml").write_text(f"title: Mine\n{rows}")
+    project.run("--until", "table", rows="[wang, 'wang, again']")
+    table = (project.results / "tables/compare.md").read_text()
+    assert "Restricted to the rows wang; wang, again." in table
+
+
 def test_a_new_yaml_file_is_a_target(project):
     (project.root / "workflow/experiments/mine.yaml").write_text("title: Mine\nrows: {plain: }")
     assert project.run("mine").rules == {"table", "html_report", "mlflow", "mine"}

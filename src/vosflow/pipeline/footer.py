@@ -2,7 +2,7 @@
 
 from vosflow.data.datasets import split_name
 from vosflow.pipeline.plan import Row
-from vosflow.pipeline.results import Results
+from vosflow.pipeline.results import Results, list_rows
 from vosflow.report.columns import HEADINGS
 from vosflow.report.record import RowRecord
 from vosflow.settings.method import MethodSettings
@@ -63,7 +63,7 @@ def _model_notes(results: Results) -> list[str]:
         for fact in dict.fromkeys(_facts(results, row)):
             rows_by_fact.setdefault(fact, []).append(row.name)
     return [f"Pretrained: {', '.join(dict.fromkeys(short)) or 'none'}."] + [
-        f"{fact}." if len(names) == len(rows) else f"{fact} (rows: {', '.join(names)})."
+        f"{fact}." if len(names) == len(rows) else f"{fact} (rows: {list_rows(names)})."
         for fact, names in rows_by_fact.items()
     ]
 

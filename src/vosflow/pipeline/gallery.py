@@ -11,7 +11,7 @@ from vosflow.geometry import fit, resize, resize_mask
 from vosflow.overlay import BLUE, GREEN, ORANGE, PINK, WHITE, outline, tint
 from vosflow.pipeline.artifacts import Artifact
 from vosflow.pipeline.plan import Row
-from vosflow.pipeline.results import Results
+from vosflow.pipeline.results import Results, list_rows
 from vosflow.report.page import Gallery, Picture, Strip
 from vosflow.settings.wang import AdaptationSettings
 from vosflow.wang.examples import Examples, select_examples
@@ -51,7 +51,7 @@ def _worst_frames(results: Results) -> list[Strip]:
             drawn = outline(tint(frame, resize_mask(mask, frame.shape), PINK), truth, WHITE)
             caption = f"{row.name}: J {100 * scores[row.name][sequence][index]:.1f}"
             pictures.append(Picture(caption, _jpeg(drawn)))
-        title = f"{sequence.name}, frame {index}: among the worst of {', '.join(names)}"
+        title = f"{sequence.name}, frame {index}: among the worst of {list_rows(names)}"
         strips.append(Strip(title, pictures))
     return strips
 

@@ -1,5 +1,6 @@
 """A table's finished artifacts: the digests that name them, and notes on their data and run."""
 
+from collections.abc import Iterable
 from functools import cached_property
 from typing import Any
 
@@ -11,6 +12,12 @@ from vosflow.pipeline.artifacts import Artifact
 from vosflow.pipeline.experiments import Benchmark
 from vosflow.pipeline.plan import Row, Table
 from vosflow.pipeline.workspace import Workspace
+
+
+def list_rows(names: Iterable[str]) -> str:
+    """For a sentence. With commas alone, "wang, one-shot" would read as two rows."""
+    names = list(names)
+    return ("; " if any("," in name for name in names) else ", ").join(names)
 
 
 def used_settings(row: Row) -> dict[str, Any]:
@@ -92,9 +99,9 @@ class Results:
     def run_notes(self) -> list[str]:
         run, rows, notes = self.space.run, self.table.rows, []
         if run.rows:
-            notes.append(f"Restricted to the rows {', '.join(row.name for row in rows)}.")
+            notes.append(f"Restricted to the rows {list_rows(row.name for row in rows)}.")
         if run.seeds and len(run.seeds) > 1:
-            once = ", ".join(row.name for row in rows if not row.repeats)
+            once = list_rows(row.name for row in rows if not row.repeats)
             seeds = ", ".join(map(str, run.seeds))
             notes.append(f"Seeds: {seeds}. A score is their mean, and ± their standard deviation.")
             notes += [f"These rows train nothing, and ran once: {once}."] if once else []
