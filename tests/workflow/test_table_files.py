@@ -161,6 +161,7 @@ def test_a_sweep_is_a_row_for_each_value(own):
         ({"rows": {"a": {"masks": "m", "set": {"method": "wang"}}}}, {}, "takes no `set`"),
         ({"sweep": {"setting": "crf.iteration", "values": [1]}}, {}, "Did you mean 'iterations'"),
         ({"rows": {"one": None}}, {"baseline": "ome"}, "Did you mean 'one'"),
+        ({"rows": {"a": None, "a, b": None}}, {"baseline": "x"}, "Choose from: 'a', 'a, b'."),
         ({"rows": {"one": None}}, {"rows": "wang"}, "mine has none of the rows"),
         ({"rows": {"one": None}}, {"roles": {"flow": "nowhere"}}, "a folder of .flo files"),
         ({"rows": {"one": None}}, {"roles": {"semantic": "my:Class"}}, "none of: portable"),

@@ -30,7 +30,8 @@ class Section(BaseModel):
 def suggest(word: object, choices: list[str]) -> str:
     if close := difflib.get_close_matches(str(word), choices, n=1):
         return f"Did you mean {close[0]!r}?"
-    return f"Choose from: {', '.join(choices)}."
+    # Quoted, as a row's name may hold a comma. Several tables may share one.
+    return f"Choose from: {', '.join(map(repr, dict.fromkeys(choices)))}."
 
 
 def read_yaml(file: Path) -> dict[str, Any]:
