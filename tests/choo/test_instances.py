@@ -47,6 +47,13 @@ def test_a_boost_keeps_the_map_inside_the_instance_and_nothing_outside(pixel_map
     assert (boosted >= pixel_map)[instance].all()
 
 
+def test_a_binarised_boost_trims_only_an_instance_that_the_streams_doubt():
+    believed = np.array([[1, 0.6, 0, 1, 1]], np.float32)
+    assert np.array_equal(binarise(boost(INSTANCE, believed)), INSTANCE)
+    doubted = np.array([[0.9, 0.3, 0, 1, 1]], np.float32)
+    assert binarise(boost(INSTANCE, doubted)).tolist() == [[True, True, False, False, False]]
+
+
 def groups(*masks, **changes):
     settings = load_settings({"objectness": {"unions": changes}}).objectness.unions
     return [np.flatnonzero(parts).tolist() for parts in group(instances(*masks), settings)]
